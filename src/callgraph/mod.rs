@@ -1,0 +1,1 @@
+//! The weighted call graph, and function orders made from it.

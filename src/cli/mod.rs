@@ -1,0 +1,96 @@
+//! The command line: one file per command, each a thin layer on the library.
+
+mod clusters;
+mod evaluate;
+mod functions;
+mod merge;
+mod options;
+mod order;
+mod publish;
+mod repair;
+mod report;
+mod run;
+mod stacks;
+mod worker;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::problem::Problem;
+
+/// Carries stale BOLT and Propeller profiles onto new binaries.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Publish(publish::Args),
+    Report(report::Args),
+    Repair(repair::Args),
+    Merge(merge::Args),
+    Evaluate(evaluate::Args),
+    Functions(functions::Args),
+    Order(order::Args),
+    Clusters(clusters::Args),
+    Stacks(stacks::Args),
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  profmatch completions bash > ~/.local/share/bash-completion/completions/profmatch"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+    #[command(hide = true)]
+    Worker(worker::Args),
+}
+
+/// Runs the command in the process's arguments. Exits with 0 when all is done, 1 when work failed, 2 for bad usage.
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Run(args) => run::run(args),
+        Command::Publish(args) => publish::run(args),
+        Command::Report(args) => report::run(args),
+        Command::Repair(args) => repair::run(args),
+        Command::Merge(args) => merge::run(args),
+        Command::Evaluate(args) => evaluate::run(args),
+        Command::Functions(args) => functions::run(args),
+        Command::Order(args) => order::run(args),
+        Command::Clusters(args) => clusters::run(args),
+        Command::Stacks(args) => stacks::run(args),
+        Command::Completions { shell } => print_completions(shell),
+        Command::Worker(args) => worker::run(args),
+    };
+    outcome.unwrap_or_else(|error| {
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        if let Some(usage) = error.downcast_ref::<clap::Error>() {
+            usage.exit();
+        }
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "profmatch", &mut script);
+    io::Write::write_all(&mut io::stdout(), &script)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// An error that exits with 2, for bad usage that clap cannot see by itself.
+fn bad_usage(message: impl std::fmt::Display) -> anyhow::Error {
+    clap::Error::raw(clap::error::ErrorKind::ValueValidation, format!("{message}\n")).into()
+}
+
+fn warn(warnings: &[Problem]) {
+    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+}

@@ -1,0 +1,1 @@
+//! How near a profile comes to a fresh one.

@@ -1,0 +1,35 @@
+//! Carries stale BOLT and Propeller profiles onto new binaries.
+//!
+//! Each module uses only those listed above it; `docs/architecture.md` follows the data through them.
+
+pub mod problem;
+
+pub mod files;
+
+pub mod names;
+
+pub mod binary;
+
+pub mod profile;
+
+pub mod callgraph;
+
+pub mod evaluate;
+
+pub mod matching;
+
+mod transfer;
+
+pub mod repair;
+
+pub mod propeller;
+
+pub mod stacks;
+
+pub mod lake;
+
+pub mod batch;
+
+pub mod report;
+
+pub mod cli;

@@ -1,0 +1,111 @@
+//! A profile in terms of functions and blocks, whichever format it came from.
+
+use smallvec::SmallVec;
+
+use crate::binary::BlockHash;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Profile {
+    pub header: Header,
+    pub functions: Vec<FunctionProfile>,
+    /// Names of callees that have no entry of their own, such as PLT stubs, where the format gives them.
+    pub callee_names: Vec<(u32, String)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Header {
+    pub binary_name: String,
+    pub build_id: Option<String>,
+    pub kind: Kind,
+    pub origin: String,
+    pub events: String,
+    pub dfs_order: bool,
+    pub hashes: Hashes,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    #[default]
+    Branches,
+    Samples,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Hashes {
+    #[default]
+    Xxh3,
+    /// The C++ library's string hash, which we cannot compute.
+    Std,
+    /// Outlined from offsets alone: a block's hash holds only its offset, and `block_count` and `instructions` are 0.
+    Absent,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct FunctionProfile {
+    /// BOLT's name, without `(*N)`.
+    pub name: String,
+    /// What calls refer to. In a profile that we placed on a binary, the function's row there plus 1.
+    pub id: u32,
+    pub hash: u64,
+    pub entries: u64,
+    /// Entries from outside the binary.
+    pub external_entries: u64,
+    /// Of the whole CFG, of which `blocks` lists the executed part.
+    pub block_count: u32,
+    /// By rising index, each at most once.
+    pub blocks: Vec<BlockProfile>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct BlockProfile {
+    pub index: u32,
+    pub instructions: u32,
+    pub hash: BlockHash,
+    /// `exec`, which llvm-bolt honours only for entry blocks and landing pads.
+    pub count: u64,
+    /// `events`, in a profile of samples.
+    pub samples: u64,
+    pub calls: Vec<Call>,
+    /// The taken edge first.
+    pub successors: SmallVec<[Edge; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Call {
+    /// From the start of the block.
+    pub offset: u32,
+    /// 0 if unknown.
+    pub callee: u32,
+    pub entry: u32,
+    pub count: u64,
+    pub mispredictions: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Edge {
+    pub target: u32,
+    pub count: u64,
+    pub mispredictions: u64,
+}
+
+impl BlockProfile {
+    /// Its branch and call counts, or its samples.
+    pub fn weight(&self) -> u64 {
+        let branches = self.successors.iter().map(|edge| edge.count);
+        branches.chain(self.calls.iter().map(|call| call.count)).fold(self.samples, u64::saturating_add)
+    }
+}
+
+impl FunctionProfile {
+    /// What the ledger counts: entries, branches and calls, or else samples.
+    pub fn weight(&self, kind: Kind) -> u64 {
+        let entries = if kind == Kind::Branches { self.entries } else { 0 };
+        self.blocks.iter().map(BlockProfile::weight).fold(entries, u64::saturating_add)
+    }
+}
+
+impl Profile {
+    pub fn weight(&self) -> u64 {
+        self.functions.iter().map(|function| function.weight(self.header.kind)).fold(0, u64::saturating_add)
+    }
+}

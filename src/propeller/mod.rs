@@ -1,0 +1,1 @@
+//! Propeller cluster files: reading, checking, building and repairing them.

@@ -1,0 +1,1 @@
+//! Sampled call stacks, with the frames that tail calls remove put back.

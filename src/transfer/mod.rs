@@ -1,0 +1,1 @@
+//! Carries counts from old blocks to new ones.

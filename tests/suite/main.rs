@@ -1,0 +1,14 @@
+//! Every test through the command line and the library, in one program so that it links once.
+
+mod batch;
+mod binary;
+mod evaluate;
+mod lake;
+mod matching;
+mod order;
+mod profile;
+mod propeller;
+mod repair;
+mod report;
+mod stacks;
+mod support;
