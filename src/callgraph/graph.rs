@@ -1,0 +1,127 @@
+//! Call sites summed into arcs, which can be walked from either end.
+
+use anyhow::{Result, ensure};
+use polars::prelude::{IntoLazy, SortMultipleOptions, col, df};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Node {
+    pub size: u32,
+    pub samples: u64,
+}
+
+/// One call site and one of its targets. The ends are indices of nodes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Call {
+    pub caller: u32,
+    pub callee: u32,
+    /// 0 for a call that is only known from the code.
+    pub weight: u64,
+    /// From the start of the caller.
+    pub offset: u32,
+}
+
+/// All calls from one function to another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Arc {
+    pub caller: u32,
+    pub callee: u32,
+    pub weight: u64,
+    /// The weight over the callee's samples; 0 if it has none.
+    pub normalized_weight: f64,
+    /// The mean of the call sites' offsets, by weight; 0 without weight.
+    pub avg_call_offset: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct CallGraph {
+    nodes: Vec<Node>,
+    /// By caller, then callee. Node `n` is the caller in rows `first_out[n]..first_out[n + 1]`.
+    arcs: Vec<Arc>,
+    first_out: Vec<u32>,
+    /// Rows of `arcs` by callee, then caller, divided among the nodes by `first_in`.
+    incoming: Vec<u32>,
+    first_in: Vec<u32>,
+}
+
+impl CallGraph {
+    pub fn new(nodes: Vec<Node>, calls: Vec<Call>) -> Result<Self> {
+        let known = |call: &Call| (call.caller.max(call.callee) as usize) < nodes.len();
+        ensure!(calls.iter().all(known), "a call names a function that is not in the call graph");
+        let arcs = sum_calls(&nodes, calls)?;
+        let first_out = first_rows(nodes.len(), arcs.iter().map(|arc| arc.caller));
+        let first_in = first_rows(nodes.len(), arcs.iter().map(|arc| arc.callee));
+        let mut next = first_in.clone();
+        let mut incoming = vec![0; arcs.len()];
+        for (row, arc) in arcs.iter().enumerate() {
+            let place = &mut next[arc.callee as usize];
+            incoming[*place as usize] = row as u32;
+            *place += 1;
+        }
+        Ok(Self { nodes, arcs, first_out, incoming, first_in })
+    }
+
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    /// By caller, then callee.
+    pub fn arcs(&self) -> &[Arc] {
+        &self.arcs
+    }
+
+    /// The arcs out of `node`, by callee.
+    pub fn callees(&self, node: u32) -> impl ExactSizeIterator<Item = &Arc> + Clone {
+        self.arcs[rows(&self.first_out, node)].iter()
+    }
+
+    /// The arcs into `node`, by caller.
+    pub fn callers(&self, node: u32) -> impl ExactSizeIterator<Item = &Arc> + Clone {
+        self.incoming[rows(&self.first_in, node)].iter().map(|&row| &self.arcs[row as usize])
+    }
+
+    /// The node's samples, raised to its incoming weight: a function runs at least as often as it is called.
+    pub fn adjusted_samples(&self, node: u32) -> u64 {
+        self.nodes[node as usize].samples.max(self.callers(node).map(|arc| arc.weight).sum())
+    }
+}
+
+fn sum_calls(nodes: &[Node], calls: Vec<Call>) -> Result<Vec<Arc>> {
+    if calls.is_empty() {
+        return Ok(Vec::new());
+    }
+    // Polars' sums wrap, so absurd counts are cut until no sum of weights can.
+    let total = calls.iter().try_fold(0, |sum: u64, call| sum.checked_add(call.weight));
+    let most = total.unwrap_or(u64::MAX / calls.len() as u64);
+    let sites = df! {
+        "ends" => calls.iter().map(|call| u64::from(call.caller) << 32 | u64::from(call.callee)).collect::<Vec<_>>(),
+        "weight" => calls.iter().map(|call| call.weight.min(most)).collect::<Vec<_>>(),
+        "moment" => calls.iter().map(|call| call.weight.min(most) as f64 * f64::from(call.offset)).collect::<Vec<_>>(),
+    }?;
+    drop(calls);
+    let summed = sites.lazy().group_by([col("ends")]).agg([col("weight").sum(), col("moment").sum()]);
+    let summed = summed.sort(["ends"], SortMultipleOptions::default()).collect()?;
+    let ends = summed.column("ends")?.u64()?.into_no_null_iter();
+    let weights = summed.column("weight")?.u64()?.into_no_null_iter();
+    let moments = summed.column("moment")?.f64()?.into_no_null_iter();
+    let per = |amount: f64, count: u64| if count == 0 { 0.0 } else { amount / count as f64 };
+    let arcs = ends.zip(weights).zip(moments).map(|((ends, weight), moment)| Arc {
+        caller: (ends >> 32) as u32,
+        callee: ends as u32,
+        weight,
+        normalized_weight: per(weight as f64, nodes[ends as u32 as usize].samples),
+        avg_call_offset: per(moment, weight),
+    });
+    Ok(arcs.collect())
+}
+
+/// Where each node's rows start once they are sorted by owner, and then where the last ends.
+fn first_rows(node_count: usize, owners: impl Iterator<Item = u32>) -> Vec<u32> {
+    let mut first = vec![0; node_count + 1];
+    owners.for_each(|owner| first[owner as usize + 1] += 1);
+    (0..node_count).for_each(|node| first[node + 1] += first[node]);
+    first
+}
+
+fn rows(first: &[u32], node: u32) -> std::ops::Range<usize> {
+    first[node as usize] as usize..first[node as usize + 1] as usize
+}
