@@ -1,0 +1,171 @@
+//! C++ and Rust names as their authors wrote them.
+
+use std::borrow::Cow;
+use std::fmt::{self, Write};
+use std::ops::Range;
+
+use cpp_demangle::{DemangleNodeType, DemangleOptions, DemangleWrite, Symbol};
+
+use super::stable::{Parts, before_legacy_hash};
+
+/// Back references let a short name expand exponentially. One that outgrows this stays mangled.
+const LONGEST_NAME: usize = 1 << 16;
+
+/// A name as its author wrote it, without the suffixes of clones. A name that is not mangled is its own `full` and `base`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Demangled {
+    /// `ns::Class<int>::method(long) const`, followed by `.cold` for a fragment.
+    pub full: String,
+    /// `ns::Class`, without template arguments; empty for C.
+    pub namespace: String,
+    /// `method`, without template arguments or parameters.
+    pub base: String,
+}
+
+pub fn demangle(name: &str) -> Demangled {
+    let Parts { core, fragment, .. } = Parts::of(name);
+    let mut demangled = match rust_path(core) {
+        Some(full) => split_rust(full),
+        None => {
+            split_cpp(core).unwrap_or_else(|| Demangled { full: core.into(), base: core.into(), ..Default::default() })
+        }
+    };
+    demangled.full += fragment;
+    demangled
+}
+
+/// [`Demangled::full`] alone, for about half the work.
+pub fn readable(name: &str) -> String {
+    let Parts { core, fragment, .. } = Parts::of(name);
+    rust_path(core).or_else(|| cpp_text(&parse_cpp(core)?)).unwrap_or_else(|| core.into()) + fragment
+}
+
+/// [`Demangled::base`] alone. Names without templates or operators are not demangled for it.
+pub fn base(name: &str) -> Cow<'_, str> {
+    let core = Parts::of(name).core;
+    if !core.starts_with("_Z") && !core.starts_with("_R") {
+        return Cow::Borrowed(core);
+    }
+    plain_base(core).map_or_else(|| Cow::Owned(demangle(name).base), Cow::Borrowed)
+}
+
+/// The last identifier of a mangled name that is only a row of identifiers.
+fn plain_base(core: &str) -> Option<&str> {
+    let mangled = before_legacy_hash(core).unwrap_or(core).strip_prefix("_Z")?;
+    let nested = mangled.strip_prefix('N');
+    let mut rest = nested.unwrap_or(mangled).trim_start_matches(['K', 'L']);
+    loop {
+        let (length, tail) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
+        let (identifier, tail) = tail.split_at_checked(length.parse().ok()?)?;
+        let is_last = if nested.is_some() { tail.is_empty() || tail.starts_with('E') } else { !tail.starts_with('B') };
+        if is_last {
+            return (!identifier.contains(['$', '.'])).then_some(identifier);
+        }
+        rest = tail;
+    }
+}
+
+#[derive(Default)]
+struct Bounded(String);
+
+impl Write for Bounded {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0.push_str(text);
+        if self.0.len() > LONGEST_NAME { Err(fmt::Error) } else { Ok(()) }
+    }
+}
+
+/// A Rust name of either scheme, without hashes and crate ids.
+pub(super) fn rust_path(core: &str) -> Option<String> {
+    if !core.starts_with("_R") && before_legacy_hash(core).is_none() {
+        return None;
+    }
+    let mut text = Bounded::default();
+    write!(text, "{:#}", rustc_demangle::try_demangle(core).ok()?).ok()?;
+    Some(text.0)
+}
+
+/// Both `<a::T<u8> as b::Trait>::f` and `a::T<u8>::f` have the namespace `a::T`.
+fn split_rust(full: String) -> Demangled {
+    let mut path = String::new();
+    // For each open bracket, whether its text is part of the path.
+    let mut shown = vec![true];
+    let mut previous = ' ';
+    for (at, character) in full.char_indices() {
+        let is_shown = shown.last() == Some(&true);
+        match character {
+            '<' => shown.push(is_shown && path.is_empty()),
+            '>' if previous != '-' && shown.len() > 1 => _ = shown.pop(),
+            ' ' if shown.len() > 1 && full[at..].starts_with(" as ") => *shown.last_mut().unwrap_or(&mut false) = false,
+            ':' if path.ends_with("::") => {}
+            _ if is_shown => path.push(character),
+            _ => {}
+        }
+        previous = character;
+    }
+    let path = path.trim_end_matches("::");
+    let (namespace, base) = path.rsplit_once("::").unwrap_or(("", path));
+    Demangled { namespace: namespace.into(), base: base.into(), full }
+}
+
+fn parse_cpp(core: &str) -> Option<Symbol<&str>> {
+    // Without the prefix, a C function named `f` would read as the type `float`.
+    (core.starts_with("_Z") && core.len() <= LONGEST_NAME).then(|| Symbol::new(core).ok())?
+}
+
+fn cpp_text(symbol: &Symbol<&str>) -> Option<String> {
+    let mut text = Bounded::default();
+    symbol.structured_demangle(&mut text, &DemangleOptions::new()).ok()?;
+    Some(text.0)
+}
+
+fn split_cpp(core: &str) -> Option<Demangled> {
+    let symbol = parse_cpp(core)?;
+    let full = cpp_text(&symbol)?;
+    let mut path = CppPath::default();
+    symbol.structured_demangle(&mut path, &DemangleOptions::new().no_params().no_return_type()).ok()?;
+    let last = path.last_name.unwrap_or(0..path.text.len());
+    let namespace = path.text.get(..last.start)?.strip_suffix("::").unwrap_or_default();
+    Some(Demangled { full, namespace: namespace.into(), base: path.text.get(last)?.into() })
+}
+
+/// Collects a qualified name without its template arguments, and where its last part lies.
+#[derive(Default)]
+struct CppPath {
+    text: String,
+    /// Each open node, with where its text starts.
+    open: Vec<(DemangleNodeType, usize)>,
+    template_depth: usize,
+    last_name: Option<Range<usize>>,
+}
+
+impl DemangleWrite for CppPath {
+    fn push_demangle_node(&mut self, node: DemangleNodeType) {
+        if node == DemangleNodeType::TemplateArgs {
+            if self.template_depth == 0 {
+                // The opening bracket is written before its node, and after a space if it follows `operator<`.
+                let end = self.text.strip_suffix('<').unwrap_or(&self.text).trim_end().len();
+                self.text.truncate(end);
+            }
+            self.template_depth += 1;
+        }
+        self.open.push((node, self.text.len()));
+    }
+
+    fn write_string(&mut self, text: &str) -> fmt::Result {
+        if self.template_depth == 0 {
+            self.text.push_str(text);
+        }
+        Ok(())
+    }
+
+    fn pop_demangle_node(&mut self) {
+        match self.open.pop() {
+            Some((DemangleNodeType::TemplateArgs, _)) => self.template_depth -= 1,
+            Some((DemangleNodeType::UnqualifiedName, start)) if self.template_depth == 0 => {
+                self.last_name = Some(start..self.text.len());
+            }
+            _ => {}
+        }
+    }
+}
