@@ -21,6 +21,28 @@ pub struct Header {
     pub events: String,
     pub dfs_order: bool,
     pub hashes: Hashes,
+    /// The `memevent` flag.
+    pub memory_events: bool,
+    /// Of the header itself.
+    pub unused: Unused,
+    /// Beside the header, such as `pseudo_probe_desc`, to which functions' inline trees refer.
+    pub unused_sections: Unused,
+}
+
+/// YAML keys that we only pass on, such as pseudo probes and inline trees, each with its value on one line.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Unused(Option<Box<UnusedKeys>>);
+
+type UnusedKeys = Vec<(String, String)>;
+
+impl Unused {
+    pub fn push(&mut self, key: String, value: String) {
+        self.0.get_or_insert_default().push((key, value));
+    }
+
+    pub fn keys(&self) -> &[(String, String)] {
+        self.0.as_deref().map_or(&[], Vec::as_slice)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,7 +66,7 @@ pub enum Hashes {
 pub struct FunctionProfile {
     /// BOLT's name, without `(*N)`.
     pub name: String,
-    /// What calls refer to. In a profile that we placed on a binary, the function's row there plus 1.
+    /// What calls refer to: unique and never 0, but of any size. In a profile that we placed on a binary, the function's row there plus 1.
     pub id: u32,
     pub hash: u64,
     pub entries: u64,
@@ -54,6 +76,7 @@ pub struct FunctionProfile {
     pub block_count: u32,
     /// By rising index, each at most once.
     pub blocks: Vec<BlockProfile>,
+    pub unused: Unused,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -68,6 +91,7 @@ pub struct BlockProfile {
     pub calls: Vec<Call>,
     /// The taken edge first.
     pub successors: SmallVec<[Edge; 2]>,
+    pub unused: Unused,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -79,6 +103,15 @@ pub struct Call {
     pub entry: u32,
     pub count: u64,
     pub mispredictions: u64,
+    pub probe: CallProbe,
+}
+
+/// A call's pseudo probe, which we only pass on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct CallProbe {
+    pub id: u32,
+    pub inline_node: u32,
+    pub is_indirect: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -86,6 +119,15 @@ pub struct Edge {
     pub target: u32,
     pub count: u64,
     pub mispredictions: u64,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Branches => "branches",
+            Self::Samples => "samples",
+        }
+    }
 }
 
 impl BlockProfile {

@@ -1,0 +1,168 @@
+//! A profile's bytes, decompressed, and the numbers and lines in them.
+
+use std::io::{self, Cursor, Read};
+use std::ops::Deref;
+use std::path::Path;
+
+use memmap2::Mmap;
+
+use crate::files;
+use crate::problem::Problem;
+
+/// The most that a compressed profile may expand to. The largest in use are about a tenth of this.
+const LARGEST_EXPANSION: u64 = 1 << 30;
+pub const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+
+/// A whole file, without its byte-order mark.
+pub enum Text {
+    Mapped(Mmap),
+    Expanded(Vec<u8>),
+}
+
+impl Deref for Text {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        let bytes: &[u8] = match self {
+            Self::Mapped(bytes) => bytes,
+            Self::Expanded(bytes) => bytes,
+        };
+        bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes)
+    }
+}
+
+impl Text {
+    pub fn open(path: &Path) -> Result<Self, Problem> {
+        let mapped = files::map(path)?;
+        if Compression::of(&mapped).is_none() {
+            return Ok(Self::Mapped(mapped));
+        }
+        let mut bytes = Vec::new();
+        expand(Cursor::new(mapped))
+            .and_then(|stream| stream.take(LARGEST_EXPANSION + 1).read_to_end(&mut bytes))
+            .map_err(|error| damaged(path, &error))?;
+        if bytes.len() as u64 > LARGEST_EXPANSION {
+            let cause = format!("expands to more than {} GiB", LARGEST_EXPANSION >> 30);
+            return Err(Problem::new("profile_too_large", cause, "decompress it first").in_file(path));
+        }
+        Ok(Self::Expanded(bytes))
+    }
+}
+
+enum Compression {
+    Gzip,
+    Zstd,
+}
+
+impl Compression {
+    fn of(start: &[u8]) -> Option<Self> {
+        match start {
+            [0x1F, 0x8B, ..] => Some(Self::Gzip),
+            // pzstd starts with a skippable frame.
+            [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50, 0x2A, 0x4D, 0x18, ..] => Some(Self::Zstd),
+            _ => None,
+        }
+    }
+}
+
+/// The stream's content, decompressed if it is zstd or gzip.
+pub fn expand(mut stream: impl io::BufRead + Send + 'static) -> io::Result<Box<dyn Read + Send>> {
+    Ok(match Compression::of(stream.fill_buf()?) {
+        Some(Compression::Gzip) => Box::new(flate2::bufread::MultiGzDecoder::new(stream)),
+        Some(Compression::Zstd) => Box::new(zstd::Decoder::with_buffer(stream)?),
+        None => Box::new(stream),
+    })
+}
+
+pub fn damaged(path: &Path, error: &io::Error) -> Problem {
+    Problem::new("truncated_profile", format!("cannot be read to its end: {error}"), "copy the file again")
+        .in_file(path)
+}
+
+/// The line, from 1, that holds this byte.
+pub fn line_at(text: &[u8], offset: usize) -> u64 {
+    memchr::memchr_iter(b'\n', &text[..offset.min(text.len())]).count() as u64 + 1
+}
+
+/// Each line's offset and its text without the newline.
+pub fn lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
+        let line = (start, &rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())]);
+        start += line.1.len() + 1;
+        Some(line)
+    })
+}
+
+/// Like [`lines`], but trimmed, and without blank lines and comments.
+pub fn content_lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+    lines(text).map(|(at, line)| (at, line.trim_ascii())).filter(|(_, line)| !matches!(line, [] | [b'#', ..]))
+}
+
+/// Cuts `text` into pieces of about `size` bytes, each starting after the first byte of a `boundary`.
+pub fn pieces(text: &[u8], size: usize, boundary: &[u8]) -> Vec<std::ops::Range<usize>> {
+    let mut pieces = Vec::new();
+    let mut start = 0;
+    while start < text.len() {
+        let found = text.get(start + size..).and_then(|rest| memchr::memmem::find(rest, boundary));
+        let end = found.map_or(text.len(), |at| start + size + at + 1);
+        pieces.push(start..end);
+        start = end;
+    }
+    pieces
+}
+
+const DIGIT_VALUES: [u8; 256] = {
+    let mut values = [u8::MAX; 256];
+    let mut value = 0;
+    while value < 16 {
+        values[b"0123456789abcdef"[value] as usize] = value as u8;
+        values[b"0123456789ABCDEF"[value] as usize] = value as u8;
+        value += 1;
+    }
+    values
+};
+
+/// The number that `text` starts with, and what follows it. `None` if there is no digit or the number overflows.
+#[inline]
+pub fn leading_number<const RADIX: u8>(text: &[u8]) -> Option<(u64, &[u8])> {
+    let (mut value, mut length) = (0u64, 0);
+    while let Some(digit) = text.get(length).map(|&byte| DIGIT_VALUES[byte as usize]).filter(|&digit| digit < RADIX) {
+        value = value.checked_mul(RADIX.into())?.checked_add(digit.into())?;
+        length += 1;
+    }
+    (length > 0).then(|| (value, &text[length..]))
+}
+
+pub fn number<const RADIX: u8>(text: &[u8]) -> Option<u64> {
+    leading_number::<RADIX>(text).and_then(|(value, rest)| rest.is_empty().then_some(value))
+}
+
+pub fn push_decimal(out: &mut Vec<u8>, value: impl itoa::Integer) {
+    out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
+}
+
+pub fn push_hex(out: &mut Vec<u8>, value: u64, digits: &[u8; 16]) {
+    let length = value.max(1).ilog2() / 4 + 1;
+    out.extend((0..length).rev().map(|place| digits[(value >> (4 * place)) as usize & 15]));
+}
+
+/// Formats items in parallel and writes them in order, holding only a part of the text at a time.
+pub fn write_in_order<T: Sync>(
+    out: &mut dyn io::Write,
+    items: &[T],
+    format: impl Fn(&mut Vec<u8>, &T) + Sync,
+) -> io::Result<()> {
+    use rayon::prelude::*;
+    const ITEMS_PER_TASK: usize = 64;
+    for wave in items.chunks(ITEMS_PER_TASK * 8 * rayon::current_num_threads()) {
+        let formatted = wave.par_chunks(ITEMS_PER_TASK).map(|task| {
+            let mut text = Vec::with_capacity(1 << 16);
+            task.iter().for_each(|item| format(&mut text, item));
+            text
+        });
+        formatted.collect::<Vec<_>>().iter().try_for_each(|text| out.write_all(text))?;
+    }
+    Ok(())
+}
