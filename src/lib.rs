@@ -2,6 +2,8 @@
 //!
 //! Each module uses only those listed above it; `docs/architecture.md` follows the data through them.
 
+mod tune;
+
 pub mod problem;
 
 pub mod files;

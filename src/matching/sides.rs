@@ -1,0 +1,215 @@
+//! The old and the new functions, and how alike any two of them are.
+
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::{MatchOptions, Matches, traits};
+use crate::binary::{Binary, Cfg, FuncId};
+use crate::callgraph::CallGraph;
+use crate::names;
+use crate::profile::{FunctionProfile, Hashes, Profile};
+use crate::tune;
+
+pub struct Sides<'a> {
+    pub profile: &'a Profile,
+    pub old_binary: Option<&'a Binary>,
+    pub new: &'a Binary,
+    pub options: &'a MatchOptions,
+    pub old_stable: Vec<u64>,
+    pub new_stable: Vec<u64>,
+    rows_by_id: FxHashMap<u32, u32>,
+    callee_names: FxHashMap<u32, &'a str>,
+    /// Each old function's traits with their share of its identity. Rare ones have more.
+    old_traits: Vec<Vec<(u32, f32)>>,
+    sketches: Vec<OnceLock<Sketch>>,
+    pub(super) old_graph: OnceLock<anyhow::Result<CallGraph>>,
+}
+
+/// What matching needs of a new function, at a small part of its CFG's memory.
+#[derive(Default)]
+pub struct Sketch {
+    /// As llvm-bolt and as perf2bolt would write it in this profile.
+    pub hashes: [u64; 2],
+    pub block_count: u32,
+    pub instruction_count: u32,
+    /// Sorted.
+    pub traits: Box<[u32]>,
+    pub callees: Box<[FuncId]>,
+}
+
+impl<'a> Sides<'a> {
+    pub fn new(
+        profile: &'a Profile,
+        old_binary: Option<&'a Binary>,
+        new: &'a Binary,
+        options: &'a MatchOptions,
+    ) -> Self {
+        let mut sides = Self {
+            profile,
+            old_binary,
+            new,
+            options,
+            old_stable: profile.functions.par_iter().map(|function| traits::stable_key(&function.name)).collect(),
+            new_stable: new.functions().par_iter().map(|function| traits::stable_key(&function.name)).collect(),
+            rows_by_id: profile.functions.iter().zip(0..).map(|(function, row)| (function.id, row)).collect(),
+            callee_names: profile.callee_names.iter().map(|(id, name)| (*id, name.as_str())).collect(),
+            old_traits: Vec::new(),
+            sketches: new.functions().iter().map(|_| OnceLock::new()).collect(),
+            old_graph: OnceLock::new(),
+        };
+        sides.old_traits = sides.weigh_old_traits();
+        sides
+    }
+
+    pub fn old(&self, row: u32) -> &'a FunctionProfile {
+        &self.profile.functions[row as usize]
+    }
+
+    pub fn row_of_id(&self, id: u32) -> Option<u32> {
+        self.rows_by_id.get(&id).copied()
+    }
+
+    /// The name behind a call's id, which a profile alone may not tell.
+    pub fn name_of_id(&self, id: u32) -> Option<&'a str> {
+        let listed = self.row_of_id(id).map(|row| self.old(row).name.as_str());
+        let in_binary = || Some(self.old_binary?.functions().get(id.checked_sub(1)? as usize)?.name.as_str());
+        listed.or_else(|| self.callee_names.get(&id).copied()).or_else(in_binary)
+    }
+
+    /// The old function's code, if we have the old binary and the profile fits it.
+    pub fn old_code(&self, row: u32) -> Option<(&'a Binary, FuncId, &'a Cfg)> {
+        let (binary, function) = (self.old_binary?, self.old(row));
+        let id = FuncId(function.id.checked_sub(1).filter(|&id| (id as usize) < binary.functions().len())?);
+        let fits = |cfg: &&Cfg| cfg.hash == function.hash && cfg.blocks.len() == function.block_count as usize;
+        Some((binary, id, binary.cfg(id).filter(fits)?))
+    }
+
+    /// Whether this function's block hashes can be compared with ours.
+    pub fn has_block_hashes(&self, row: u32) -> bool {
+        self.profile.header.hashes != Hashes::Std && self.old(row).blocks.iter().any(|block| block.hash.0 >> 16 != 0)
+    }
+
+    pub fn has_function_hash(&self, row: u32) -> bool {
+        !self.options.ignore_hash && self.profile.header.hashes != Hashes::Std && self.old(row).hash != 0
+    }
+
+    /// Equal function hashes, or equal block counts where hashes cannot be compared.
+    pub fn agree(&self, old: u32, new: FuncId) -> bool {
+        let same_hash = |cfg: &Cfg| !self.has_function_hash(old) || self.hashes(cfg).contains(&self.old(old).hash);
+        let agrees = |cfg: &Cfg| cfg.blocks.len() == self.old(old).block_count as usize && same_hash(cfg);
+        self.new.cfg(new).is_some_and(agrees)
+    }
+
+    fn hashes(&self, cfg: &Cfg) -> [u64; 2] {
+        if self.profile.header.dfs_order { [self.new.dfs_order(cfg).1; 2] } else { [cfg.hash, cfg.strict_mode_hash] }
+    }
+
+    /// Whether the old binary shows that this function was there already, under its own name and never run.
+    pub fn is_bystander(&self, new: FuncId) -> bool {
+        let name = &self.new.function(new).name;
+        let namesake = self.old_binary.and_then(|old| old.find(name));
+        self.new.function(new).is_plt_stub || namesake.is_some_and(|id| self.row_of_id(id.0 + 1).is_none())
+    }
+
+    pub fn sketch(&self, id: FuncId) -> &Sketch {
+        self.sketches[id.index()].get_or_init(|| {
+            let Some(cfg) = self.new.peek_cfg(id) else { return Sketch::default() };
+            let callees = sorted(cfg.calls.iter().filter_map(|call| traits::known_callee(call.callee)).collect());
+            let mut found = Vec::with_capacity(2 * cfg.blocks.len() + callees.len());
+            found.extend(cfg.blocks.iter().flat_map(|block| [traits::loose(block.hash), traits::strict(block.hash)]));
+            found.extend(callees.iter().map(|callee| traits::callee(self.new_stable[callee.index()])));
+            if self.old_binary.is_some() {
+                found.extend(cfg.instructions.iter().filter_map(|each| traits::literal(self.new, id, each)));
+            }
+            Sketch {
+                hashes: self.hashes(&cfg),
+                block_count: cfg.blocks.len() as u32,
+                instruction_count: cfg.instructions.len() as u32,
+                traits: sorted(found).into(),
+                callees: callees.into(),
+            }
+        })
+    }
+
+    pub fn old_traits(&self, row: u32) -> &[(u32, f32)] {
+        &self.old_traits[row as usize]
+    }
+
+    fn weigh_old_traits(&self) -> Vec<Vec<(u32, f32)>> {
+        let rows = 0..self.profile.functions.len() as u32;
+        let mut all: Vec<_> = rows.into_par_iter().map(|row| self.list_old_traits(row)).collect();
+        let mut holders: FxHashMap<u32, u32> = FxHashMap::default();
+        all.iter().flatten().for_each(|&(token, _)| *holders.entry(token).or_default() += 1);
+        let functions = all.len() as f32;
+        all.par_iter_mut().for_each(|listed| {
+            listed.iter_mut().for_each(|(token, weight)| *weight *= (1.0 + functions / holders[token] as f32).ln());
+            let total: f32 = listed.iter().map(|(_, weight)| weight).sum();
+            listed.iter_mut().for_each(|(_, weight)| *weight /= total);
+        });
+        all
+    }
+
+    fn list_old_traits(&self, row: u32) -> Vec<(u32, f32)> {
+        let mut found = Vec::new();
+        let mut add_block = |hash| found.extend([(traits::loose(hash), 1.0), (traits::strict(hash), 0.25)]);
+        let called: Vec<u32> = if let Some((binary, id, cfg)) = self.old_code(row) {
+            cfg.blocks.iter().for_each(|block| add_block(block.hash));
+            found.extend(cfg.instructions.iter().filter_map(|each| Some((traits::literal(binary, id, each)?, 1.0))));
+            cfg.calls.iter().filter_map(|call| Some(traits::known_callee(call.callee)?.0 + 1)).collect()
+        } else {
+            if self.has_block_hashes(row) {
+                self.old(row).blocks.iter().for_each(|block| add_block(block.hash));
+            }
+            self.old(row).blocks.iter().flat_map(|block| &block.calls).map(|call| call.callee).collect()
+        };
+        let keys = sorted(called).into_iter().filter_map(|id| self.stable_key_of_id(id));
+        found.extend(keys.map(|key| (traits::callee(key), 1.0)));
+        found.sort_unstable_by_key(|&(token, _)| token);
+        found.dedup_by_key(|&mut (token, _)| token);
+        found
+    }
+
+    pub fn stable_key_of_id(&self, id: u32) -> Option<u64> {
+        let listed = self.row_of_id(id).map(|row| self.old_stable[row as usize]);
+        listed.or_else(|| self.name_of_id(id).map(traits::stable_key))
+    }
+
+    /// The share of the old function's traits that the new one has, less for a change in size, plus 0.2 for an equal
+    /// hash. `None` if nothing is known of the old body.
+    pub fn likeness(&self, old: u32, new: FuncId) -> Option<f32> {
+        let (function, sketch) = (self.old(old), self.sketch(new));
+        let same_hash = self.has_function_hash(old) && sketch.hashes.contains(&function.hash);
+        let listed = self.old_traits(old);
+        let present = |&&(token, _): &&(u32, f32)| sketch.traits.binary_search(&token).is_ok();
+        let share: f32 = listed.iter().filter(present).map(|(_, weight)| weight).sum();
+        let (ours, theirs) = (function.block_count as f32 + 1.0, sketch.block_count as f32 + 1.0);
+        let size = if function.block_count == 0 { 1.0 } else { (ours / theirs).min(theirs / ours) };
+        if same_hash {
+            Some(0.8 + 0.4 * share)
+        } else if listed.is_empty() {
+            (function.block_count > 0).then_some(0.4 * size)
+        } else {
+            Some(share * size.powf(tune!("size_pow", 0.4)))
+        }
+    }
+
+    /// Everything but the stable name that speaks for a pair: the body, the very symbol, the place in the binary.
+    pub fn evidence(&self, matches: &Matches, old: u32, new: FuncId) -> f32 {
+        let same_symbol = names::symbol(&self.old(old).name) == names::symbol(&self.new.function(new).name);
+        let place = matches.landmarks.nearness(self.old(old).id, new);
+        self.likeness(old, new).unwrap_or(0.0) + 0.3 * f32::from(same_symbol) + tune!("place", 0.3) * place
+    }
+
+    pub fn share_stable_name(&self, old: u32, new: FuncId) -> bool {
+        let key = self.old_stable[old as usize];
+        self.new_stable[new.index()] == key || self.new.aliases(new).any(|alias| traits::stable_key(alias) == key)
+    }
+}
+
+fn sorted<T: Ord>(mut items: Vec<T>) -> Vec<T> {
+    items.sort_unstable();
+    items.dedup();
+    items
+}

@@ -1,0 +1,81 @@
+//! One file per stage. A stage sees both sides and the matches so far, and proposes scored pairs.
+
+pub mod call_graph;
+pub mod content;
+pub mod hash;
+pub mod name;
+pub mod name_and_hash;
+pub mod similar_name;
+pub mod stable_name_and_hash;
+
+use anyhow::Result;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::frames::{self, Keyed};
+use super::settle::Candidate;
+use super::{Matches, Sides, traits};
+use crate::binary::FuncId;
+
+pub type Propose = fn(&Sides, &Matches) -> Result<Proposal>;
+
+#[derive(Default)]
+pub struct Proposal {
+    pub candidates: Vec<Candidate>,
+    /// How many old functions had more candidates than were tried.
+    pub crowded: usize,
+}
+
+/// How many of a crowded bucket's functions are tried on each side of an expected place.
+const WINDOW: usize = 8;
+
+/// Keeps the pairs that `score` accepts.
+fn scored(pairs: Vec<(u32, u32)>, crowded: usize, score: impl Fn(u32, FuncId) -> Option<f32> + Sync) -> Proposal {
+    let candidate = |(old, new)| Some(Candidate { old, new: FuncId(new), score: score(old, FuncId(new))? });
+    Proposal { candidates: pairs.into_par_iter().filter_map(candidate).collect(), crowded }
+}
+
+/// Unmatched functions that share a stable name, and how many old ones had too many namesakes to try them all.
+fn stable_namesakes(sides: &Sides, matches: &Matches) -> Result<(Vec<(u32, u32)>, usize)> {
+    let old: Keyed = matches.unmatched_old().map(|old| (old, sides.old_stable[old as usize])).collect();
+    let keys_of = |new: FuncId| {
+        let aliases = sides.new.aliases(new).map(traits::stable_key);
+        aliases.chain([sides.new_stable[new.index()]]).map(move |key| (new.0, key))
+    };
+    join_nearby(sides, matches, &old, &matches.unmatched_new().flat_map(keys_of).collect())
+}
+
+/// A join in which a crowded bucket is cut down to the functions near where the old one is expected.
+/// `new` must be in row order.
+fn join_nearby(sides: &Sides, matches: &Matches, old: &Keyed, new: &Keyed) -> Result<(Vec<(u32, u32)>, usize)> {
+    let frames::Joined { mut pairs, crowded } = frames::join(old, new)?;
+    if crowded.is_empty() {
+        return Ok((pairs, 0));
+    }
+    let mut buckets: FxHashMap<u64, Vec<u32>> = crowded.iter().map(|&(_, key)| (key, Vec::new())).collect();
+    for (row, key) in new.rows.iter().zip(&new.keys) {
+        buckets.entry(*key).and_modify(|bucket| bucket.push(*row));
+    }
+    for &(old, key) in &crowded {
+        let bucket = &buckets[&key];
+        for expected in matches.landmarks.expected(sides.old(old).id) {
+            let middle = bucket.partition_point(|&row| i64::from(row) < expected);
+            let window = &bucket[middle.saturating_sub(WINDOW)..bucket.len().min(middle + WINDOW)];
+            pairs.extend(window.iter().map(|&new| (old, new)));
+        }
+    }
+    pairs.sort_unstable();
+    pairs.dedup();
+    Ok((pairs, crowded.len()))
+}
+
+/// The unmatched new functions that an old one may have been renamed to, all sketched.
+fn strangers(sides: &Sides, matches: &Matches) -> Vec<FuncId> {
+    let unmatched: Vec<_> = matches.unmatched_new().collect();
+    unmatched.into_par_iter().filter(|&new| !sides.is_bystander(new) && sides.sketch(new).block_count > 0).collect()
+}
+
+/// A fragment is never taken for a whole function, nor the reverse.
+fn same_sort(sides: &Sides, old: u32, new: FuncId) -> bool {
+    crate::names::is_fragment(&sides.old(old).name) == crate::names::is_fragment(&sides.new.function(new).name)
+}

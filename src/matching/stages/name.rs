@@ -1,0 +1,24 @@
+//! The same stable name on a changed body, the very same symbol first.
+
+use anyhow::Result;
+
+use super::{Proposal, scored, stable_namesakes};
+use crate::binary::FuncId;
+use crate::matching::{Matches, Sides};
+use crate::{names, tune};
+
+pub fn propose(sides: &Sides, matches: &Matches) -> Result<Proposal> {
+    let (pairs, crowded) = stable_namesakes(sides, matches)?;
+    let is_plausible = |old: u32, new: FuncId| {
+        // A stable name also covers other instances of a generic and other clones; a symbol is one function.
+        let same_symbol = names::symbol(&sides.old(old).name) == names::symbol(&sides.new.function(new).name);
+        same_symbol || sides.likeness(old, new).is_none_or(|likeness| likeness >= tune!("name_min", 0.3))
+    };
+    Ok(scored(pairs, crowded, |old, new| is_plausible(old, new).then(|| sides.evidence(matches, old, new))))
+}
+
+/// Once every other stage has had its turn, a namesake is better than nothing.
+pub fn propose_leftovers(sides: &Sides, matches: &Matches) -> Result<Proposal> {
+    let (pairs, crowded) = stable_namesakes(sides, matches)?;
+    Ok(scored(pairs, crowded, |old, new| Some(sides.evidence(matches, old, new))))
+}
