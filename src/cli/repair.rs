@@ -1,8 +1,103 @@
 //! `profmatch repair`
 
-#[derive(clap::Args)]
-pub struct Args {}
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
 
-pub fn run(_args: Args) -> anyhow::Result<std::process::ExitCode> {
-    todo!()
+use anyhow::Result;
+
+use super::options::Matching;
+use crate::binary::Binary;
+use crate::profile;
+use crate::repair::{self, Repair, Source, Verdict};
+
+/// Carry a stale profile onto a new binary
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  profmatch repair --binary app --profile last-week.yaml --output app.yaml")]
+pub struct Args {
+    /// The profile: BOLT YAML, fdata, pre-aggregated or perf script text. Several files of one build are summed
+    #[arg(long, value_name = "P", required = true, num_args = 1..)]
+    profile: Vec<PathBuf>,
+    /// The build that was profiled, before BOLT
+    #[arg(long, value_name = "OLD")]
+    old_binary: Option<PathBuf>,
+    /// BOLT's output, if raw samples were taken on that
+    #[arg(long, value_name = "BOLTED")]
+    bolted_binary: Option<PathBuf>,
+    #[command(flatten)]
+    target: Target,
+}
+
+/// What `repair` and `merge` have in common.
+#[derive(clap::Args)]
+pub struct Target {
+    /// The build to make a profile for
+    #[arg(long, value_name = "NEW", display_order = 0)]
+    pub binary: PathBuf,
+    /// Where to write it: fdata if the name ends in .fdata, else YAML
+    #[arg(long, value_name = "OUT")]
+    output: PathBuf,
+    /// Print the verdict and the ledger's totals to standard output
+    #[arg(long, value_name = "FORMAT")]
+    summary: Option<Summary>,
+    /// Exit with 1 on this verdict or a worse one; the output is still written
+    #[arg(long, value_name = "VERDICT")]
+    fail_on: Option<Verdict>,
+    #[command(flatten)]
+    pub matching: Matching,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Summary {
+    Json,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let options = args.target.matching.open_options();
+    let t = crate::tune::Timer::new("open");
+    let new = Binary::open(&args.target.binary, &options)?;
+    drop(t);
+    let t = crate::tune::Timer::new("source");
+    let (old, bolted) = (args.old_binary.as_deref(), args.bolted_binary.as_deref());
+    let source = Source::open(&args.profile, old, bolted, &new, &options)?;
+    drop(t);
+    args.target.repair(new, vec![source])
+}
+
+impl Target {
+    pub fn repair(&self, new: Binary, sources: Vec<Source>) -> Result<ExitCode> {
+        let repair = repair::repair(&new, &sources, &self.matching.match_options())?;
+        super::warn(&repair.warnings);
+        if repair.refusal().is_none() {
+            let _t = crate::tune::Timer::new("save");
+            profile::save(&repair.profile, &new, &self.output, self.matching.bolt_version)?;
+        }
+        if let Some(Summary::Json) = self.summary {
+            writeln!(io::stdout(), "{}", summary(&repair))?;
+        }
+        if let Some(refusal) = repair.refusal() {
+            return Err(refusal.into());
+        }
+        eprintln!("{}: {}: {}", self.output.display(), repair.verdict.name(), repair.verdict_reason);
+        let fails = self.fail_on.is_some_and(|gate| repair.verdict.fails(gate));
+        // The process is about to end, which frees these much sooner.
+        std::mem::forget((repair, sources, new));
+        Ok(if fails { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    }
+}
+
+fn summary(repair: &Repair) -> serde_json::Value {
+    let (ledger, totals) = (&repair.ledger, repair.ledger.totals());
+    serde_json::json!({
+        "verdict": repair.verdict,
+        "reason": repair.verdict_reason,
+        "expected_loss": ledger.expected_loss(),
+        "weight_total": totals.total(),
+        "weight_exact": totals.exact,
+        "weight_matched": totals.matched,
+        "weight_weak": totals.weak,
+        "weight_dropped": totals.dropped,
+        "weight_written": ledger.weight_written,
+        "weight_inferred": ledger.weight_inferred,
+    })
 }

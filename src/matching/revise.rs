@@ -22,7 +22,8 @@ pub struct Vote {
 pub fn revise(sides: &Sides, matches: &mut Matches, votes: &[Vote], method: &'static str) -> bool {
     let shares: BTreeMap<_, _> = votes.iter().map(|vote| ((vote.old, vote.new), vote.share)).collect();
     let disputes = votes.iter().filter(|vote| matches.new_of(vote.old) != Some(vote.new));
-    let disputed: BTreeSet<u32> = disputes.flat_map(|vote| [Some(vote.old), matches.old_of(vote.new)]).flatten().collect();
+    let disputed: BTreeSet<u32> =
+        disputes.flat_map(|vote| [Some(vote.old), matches.old_of(vote.new)]).flatten().collect();
 
     let mut pairs: BTreeSet<_> = shares.keys().copied().filter(|(old, _)| disputed.contains(old)).collect();
     for &old in &disputed {
@@ -54,6 +55,6 @@ fn name_merit(sides: &Sides, old: u32, new: FuncId) -> f32 {
     if sides.share_stable_name(old, new) {
         return 1.0;
     }
-    let base = |name| names::demangle(name).base;
+    let base = |name| names::base(name);
     if base(&sides.old(old).name) == base(&sides.new.function(new).name) { 0.6 } else { 0.0 }
 }

@@ -1,7 +1,7 @@
 //! Profile formats, one file each, and the model that they share.
 
 mod model;
-mod sum;
+pub(crate) mod sum;
 mod text;
 pub mod yaml;
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::binary::FuncId;
+use crate::transfer::scaled;
 
 /// Input weight by how it was carried. The four parts sum to the input's weight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,6 +20,12 @@ pub struct Buckets {
 impl Buckets {
     pub fn total(&self) -> u64 {
         self.exact + self.matched + self.weak + self.dropped
+    }
+
+    pub(super) fn scale(&mut self, factor: f64) {
+        for weight in [&mut self.exact, &mut self.matched, &mut self.weak, &mut self.dropped] {
+            *weight = scaled(*weight, factor);
+        }
     }
 }
 
@@ -79,6 +86,13 @@ pub struct FunctionMatch {
     pub reason: Option<&'static str>,
 }
 
+impl FunctionMatch {
+    pub(super) fn unpaired(source: u32, relation: Relation, method: &'static str) -> Self {
+        let (rivals, weight) = Default::default();
+        Self { source, old_name: None, new: None, method, relation, confidence: 0.0, rivals, weight, reason: None }
+    }
+}
+
 /// One executed block and its new place.
 #[derive(Clone, Debug, PartialEq)]
 pub struct BlockMatch {
@@ -103,9 +117,30 @@ pub struct Ledger {
 }
 
 impl Ledger {
+    /// Adds another source's rows, with its counts multiplied by `weight`.
+    pub(super) fn append(&mut self, other: Self, weight: f64) {
+        let first = self.functions.len() as u32;
+        self.functions.extend(other.functions);
+        self.functions[first as usize..].iter_mut().for_each(|row| row.weight.scale(weight));
+        let shift = |block: BlockMatch| BlockMatch {
+            function: first + block.function,
+            old_count: scaled(block.old_count, weight),
+            ..block
+        };
+        self.blocks.extend(other.blocks.into_iter().map(shift));
+        self.weight_inferred = self.weight_inferred.saturating_add(scaled(other.weight_inferred, weight));
+    }
+
     pub fn totals(&self) -> Buckets {
         let mut totals = Buckets::default();
         self.functions.iter().for_each(|row| totals += row.weight);
         totals
+    }
+
+    /// An estimate, from 0 to 1, of the share of a fresh profile's layout gain that the repair loses.
+    pub fn expected_loss(&self) -> f64 {
+        let totals = self.totals();
+        let doubtful = (totals.dropped as f64 + 0.5 * totals.weak as f64) / totals.total().max(1) as f64;
+        (doubtful + 0.5 * self.weight_inferred as f64 / self.weight_written.max(1) as f64).min(1.0)
     }
 }

@@ -10,7 +10,7 @@ use crate::matching::{Matches, Sides};
 use crate::tune;
 
 /// With fewer, a function is like too many others to be known by its body alone.
-const FEWEST_TRAITS: usize = 8;
+pub const FEWEST_TRAITS: usize = 8;
 const SHARERS_TRIED: usize = 6;
 
 pub fn propose(sides: &Sides, matches: &Matches) -> Result<Proposal> {

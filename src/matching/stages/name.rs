@@ -12,7 +12,9 @@ pub fn propose(sides: &Sides, matches: &Matches) -> Result<Proposal> {
     let is_plausible = |old: u32, new: FuncId| {
         // A stable name also covers other instances of a generic and other clones; a symbol is one function.
         let same_symbol = names::symbol(&sides.old(old).name) == names::symbol(&sides.new.function(new).name);
-        same_symbol || sides.likeness(old, new).is_none_or(|likeness| likeness >= tune!("name_min", 0.3))
+        let is_telling = sides.old_traits(old).len() >= super::content::FEWEST_TRAITS;
+        let least = if same_symbol { tune!("symbol_min", 0.1) * f32::from(is_telling) } else { tune!("name_min", 0.3) };
+        sides.likeness(old, new).is_none_or(|likeness| likeness >= least)
     };
     Ok(scored(pairs, crowded, |old, new| is_plausible(old, new).then(|| sides.evidence(matches, old, new))))
 }

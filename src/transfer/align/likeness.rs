@@ -1,0 +1,167 @@
+//! How alike an old and a new block are by themselves, in log-odds.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::bags::{Bags, Frequencies};
+use super::drift::Drift;
+use crate::matching::traits::{self, token};
+use crate::transfer::body::{Body, Place, Site};
+use crate::transfer::callees::{Callees, UNKNOWN};
+use crate::tune;
+
+/// A token held by more new blocks than this suggests only those nearest to where the old block stood.
+const FEW: usize = 4;
+
+pub struct Likeness<'a> {
+    old: &'a Body<'a>,
+    new: &'a Body<'a>,
+    /// Evidence that adds up: hashes, callees, the branch.
+    marks: Channel,
+    /// Evidence compared as a whole, where both binaries are at hand: instructions, then places in the source.
+    cosines: Vec<(Channel, f32, f32)>,
+}
+
+struct Channel {
+    old: Bags,
+    new: Bags,
+    frequencies: Frequencies,
+}
+
+impl<'a> Likeness<'a> {
+    pub fn new(old: &'a Body<'a>, new: &'a Body<'a>, callees: Callees) -> Self {
+        let drift = Drift::between(old.code.all_places(), new.code.all_places());
+        let old_marks = marks(old, |site| site.old_key(callees), |place| drift.follow(place));
+        let mut marks = Channel::new(old_marks, marks(new, |site| site.new_key(callees), |place| place));
+        let rarity = rarity(new);
+        let frequencies = &marks.frequencies;
+        marks.old.reweigh(|token| 1.0 + tune!("mark_rare", 0.35) * rarity(frequencies.of(token)));
+        marks.new.flatten();
+
+        let mut cosines = Vec::new();
+        if !old.code.nodes.is_empty() {
+            let instructions = Channel::cosine(instructions(old), instructions(new), &rarity);
+            cosines.push((instructions, tune!("ins_w", 5.0), tune!("ins_0", 0.35)));
+            let places = Channel::cosine(places(old, |place| drift.follow(place)), places(new, |place| place), &rarity);
+            cosines.push((places, tune!("place_w", 6.0), tune!("place_0", 0.3)));
+        }
+        Self { old, new, marks, cosines }
+    }
+
+    pub fn score(&self, old: u32, new: u32) -> f32 {
+        let (a, b) = (self.old.node(old), self.new.node(new));
+        let mut score = Bags::dot(self.marks.old.of(old), self.marks.new.of(new));
+        for (channel, weight, neutral) in &self.cosines {
+            let (ours, theirs) = (channel.old.of(old), channel.new.of(new));
+            if !ours.is_empty() && !theirs.is_empty() {
+                score += weight * (Bags::dot(ours, theirs) - neutral);
+            }
+        }
+        if let (Some(ours), Some(theirs)) = (a.hash, b.hash) {
+            score += tune!("pred_hash", 1.0) * f32::from(ours.predecessors() == theirs.predecessors());
+            score += tune!("succ_hash", 1.0) * f32::from(ours.successors() == theirs.successors());
+        } else {
+            score += tune!("hashless", 1.0);
+        }
+        if a.instructions != 0 {
+            let (ours, theirs) = (a.instructions as f32, b.instructions as f32);
+            // Within a tenth of the logarithm of the ratio, up to a ratio of 3.
+            score -= tune!("insn_ratio", 1.2) * 2.0 * (ours - theirs).abs() / (ours + theirs);
+            score += tune!("insn_eq", 0.6) * f32::from(a.instructions == b.instructions);
+        }
+        if a.mnemonics != 0 {
+            let shared = (a.mnemonics & b.mnemonics).count_ones() as f32;
+            score += tune!("jaccard", 3.0)
+                * (shared / (a.mnemonics | b.mnemonics).count_ones() as f32 - tune!("jaccard_0", 0.6));
+        }
+        score += tune!("size_eq", 0.6) * f32::from(a.size == b.size);
+        score -= tune!("degree", 1.5) * f32::from(a.degree.min(3) != b.degree.min(3));
+        score += tune!("table", 3.0) * f32::from(a.degree > 2 && b.degree > 2);
+        let calls = |body: &Body, node| body.open_sites(node).next().is_some();
+        score -= tune!("call_side", 1.2) * f32::from(calls(self.old, old) != calls(self.new, new));
+        score + tune!("entry", 4.0) * f32::from(old == self.old.entry && new == self.new.entry)
+    }
+
+    /// For each old node, the new ones that share a token with it.
+    pub fn suggestions(&self) -> Vec<SmallVec<[u32; 8]>> {
+        let mut found = vec![SmallVec::new(); self.old.nodes.len()];
+        let stretch = self.new.nodes.len() as f32 / self.old.nodes.len() as f32;
+        let channels = self.cosines.iter().map(|(channel, ..)| (channel, FEW as u16));
+        for (channel, commonest) in channels.chain([(&self.marks, u16::MAX)]) {
+            let tokens = |node| channel.old.of(node).iter().map(|&(token, _)| token);
+            let is_useful = |&token: &u32| (1..=commonest).contains(&channel.frequencies.of(token));
+            let useful = self.old.indices().flat_map(tokens).filter(is_useful);
+            let mut holders: FxHashMap<u32, SmallVec<[u32; FEW]>> =
+                useful.map(|token| (token, SmallVec::new())).collect();
+            for new in self.new.indices() {
+                for (token, _) in channel.new.of(new) {
+                    holders.get_mut(token).into_iter().for_each(|nodes| nodes.push(new));
+                }
+            }
+            for (old, found) in self.old.indices().zip(&mut found) {
+                for nodes in tokens(old).filter_map(|token| holders.get(&token)) {
+                    let middle = nodes.partition_point(|&new| (new as f32) < old as f32 * stretch);
+                    let start = middle.saturating_sub(FEW / 2).min(nodes.len().saturating_sub(FEW));
+                    found.extend(nodes[start..].iter().take(FEW).copied());
+                }
+            }
+        }
+        found[self.old.entry as usize].push(self.new.entry);
+        found
+    }
+}
+
+impl Channel {
+    fn new(old: Bags, new: Bags) -> Self {
+        Self { frequencies: new.frequencies(), old, new }
+    }
+
+    fn cosine(old: Bags, new: Bags, rarity: &impl Fn(u16) -> f32) -> Self {
+        let mut channel = Self::new(old, new);
+        for bags in [&mut channel.old, &mut channel.new] {
+            bags.reweigh(|token| rarity(channel.frequencies.of(token)));
+            bags.normalise();
+        }
+        channel
+    }
+}
+
+/// ln(1 + blocks / holders), from a table since it is taken of every token.
+fn rarity(new: &Body) -> impl Fn(u16) -> f32 + use<> {
+    let blocks = new.nodes.len();
+    let table: Vec<f32> =
+        (0..=blocks.min(256)).map(|holders| (blocks as f32 / holders.max(1) as f32).ln_1p()).collect();
+    move |holders| table[usize::from(holders).min(table.len() - 1)]
+}
+
+fn marks(body: &Body, key: impl Fn(&Site) -> u32, follow: impl Fn(Place) -> Place) -> Bags {
+    Bags::collect(body.indices(), |index, bag| {
+        let node = body.node(index);
+        if node.is_pass {
+            return;
+        }
+        if let Some(hash) = node.hash {
+            bag.extend([(traits::loose(hash), tune!("loose", 1.0)), (traits::strict(hash), tune!("strict", 1.0))]);
+        }
+        let keys = body.open_sites(index).map(|(_, site)| key(site)).filter(|&key| key != UNKNOWN);
+        bag.extend(keys.map(|key| (key, tune!("callee", 1.8))));
+        if let Some(code) = body.code.nodes.get(index as usize) {
+            bag.extend(code.shape.map(|shape| (shape, tune!("shape", 0.4))));
+            bag.extend(code.test.map(|test| (test, tune!("test", 0.8))));
+            bag.extend(code.branch_place.map(|place| (token(follow(place)), tune!("branch_place", 1.2))));
+        }
+    })
+}
+
+fn instructions(body: &Body) -> Bags {
+    Bags::collect(body.indices(), |node, bag| bag.extend(body.code.tokens(node).iter().map(|&token| (token, 1.0))))
+}
+
+fn places(body: &Body, follow: impl Fn(Place) -> Place) -> Bags {
+    Bags::collect(body.indices(), |node, bag| {
+        for same in body.code.places(node).chunk_by(|a, b| a.0 == b.0).filter(|_| !body.node(node).is_pass) {
+            let place = follow(same[0].0);
+            bag.extend([(token(place), 1.0), (token((place.source, place.line)), tune!("line_only", 0.7))]);
+        }
+    })
+}

@@ -1,0 +1,101 @@
+//! Which new block each old block has become.
+
+mod bags;
+mod drift;
+mod likeness;
+mod links;
+mod neighbours;
+mod rounds;
+mod sites;
+
+use likeness::Likeness;
+
+use super::body::Body;
+use super::callees::Callees;
+use crate::tune;
+
+/// Two bodies and how their nodes pair up, one to one.
+pub struct Aligned<'a> {
+    pub old: Body<'a>,
+    pub new: Body<'a>,
+    of_old: Vec<Option<Pair>>,
+    of_new: Vec<Option<Pair>>,
+    /// For an unpaired new node, a look-alike that went to another: the compiler has duplicated its code.
+    originals: Vec<Option<u32>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Pair {
+    pub old: u32,
+    pub new: u32,
+    /// From 0 to 1.
+    pub confidence: f32,
+}
+
+impl<'a> Aligned<'a> {
+    /// With nothing paired, as for a function of which only the entry count is known.
+    pub fn blank(old: Body<'a>, new: Body<'a>) -> Self {
+        let (of_old, of_new) = (vec![None; old.nodes.len()], vec![None; new.nodes.len()]);
+        Self { originals: vec![None; new.nodes.len()], old, new, of_old, of_new }
+    }
+
+    /// For a function that has not changed. `place` gives the new index of an old block.
+    pub fn in_place(old: Body<'a>, new: Body<'a>, place: impl Fn(u32) -> u32) -> Self {
+        let mut aligned = Self::blank(old, new);
+        for old in aligned.old.indices() {
+            let new = place(aligned.old.node(old).block);
+            let pair = Some(Pair { old, new, confidence: 1.0 });
+            (aligned.of_old[old as usize], aligned.of_new[new as usize]) = (pair, pair);
+        }
+        aligned
+    }
+
+    pub fn new(old: Body<'a>, new: Body<'a>, callees: Callees) -> Self {
+        let rows = rounds::believe(&old, &new, &Likeness::new(&old, &new, callees));
+        let mut aligned = Self::blank(old, new);
+        let mut ranked: Vec<_> =
+            rows.iter().zip(0u32..).flat_map(|(row, old)| row.iter().map(move |each| (old, each))).collect();
+        ranked.retain(|(_, each)| each.score > tune!("accept", 2.5));
+        let merit = |each: &rounds::Candidate| each.score + tune!("belief_rank", 8.0) * each.belief;
+        ranked.sort_by(|a, b| merit(b.1).total_cmp(&merit(a.1)));
+        for &(old, candidate) in &ranked {
+            if aligned.of_old(old).is_none() && aligned.of_new(candidate.new).is_none() {
+                let strength = ((candidate.score - tune!("conf_0", 3.0)) / tune!("conf_span", 8.0))
+                    .clamp(tune!("conf_min", 0.1), 1.0);
+                let confidence = strength * (1.0 - tune!("conf_belief", 0.3) * (1.0 - candidate.belief));
+                let pair = Some(Pair { old, new: candidate.new, confidence });
+                (aligned.of_old[old as usize], aligned.of_new[candidate.new as usize]) = (pair, pair);
+            }
+        }
+        for &(old, candidate) in ranked.iter().filter(|(_, each)| each.score > tune!("borrow", 6.0)) {
+            if aligned.of_new(candidate.new).is_none() && aligned.old.node(old).count > 0.0 {
+                aligned.originals[candidate.new as usize].get_or_insert(old);
+            }
+        }
+        aligned
+    }
+
+    pub fn of_old(&self, old: u32) -> Option<Pair> {
+        self.of_old[old as usize]
+    }
+
+    pub fn of_new(&self, new: u32) -> Option<Pair> {
+        self.of_new[new as usize]
+    }
+
+    pub fn original_of(&self, new: u32) -> Option<u32> {
+        self.originals[new as usize]
+    }
+
+    pub fn pairs(&self) -> impl Iterator<Item = Pair> {
+        self.of_old.iter().flatten().copied()
+    }
+
+    /// The share of the old body's counts that found a new block, each by the confidence in it.
+    pub fn fit(&self) -> f32 {
+        let working = || self.old.nodes.iter().zip(0..).filter(|(node, _)| !node.is_pass);
+        let total: f64 = working().map(|(node, _)| node.count).sum();
+        let kept = working().filter_map(|(node, old)| Some(node.count * f64::from(self.of_old(old)?.confidence)));
+        if total > 0.0 { (kept.sum::<f64>() / total) as f32 } else { 1.0 }
+    }
+}

@@ -1,0 +1,158 @@
+//! The graph that is aligned: one function's blocks, with callees spliced in where inlining differs between builds.
+
+mod code;
+mod new;
+mod old;
+
+use std::ops::Range;
+
+pub use code::{Code, Place, mnemonic_set};
+pub use old::Mnemonics;
+use smallvec::SmallVec;
+
+use super::callees::{Callees, UNKNOWN};
+use crate::binary::{BlockHash, CallSite, Condition, FuncId, rows};
+use crate::matching::traits;
+use crate::profile::Call;
+
+#[derive(Default)]
+pub struct Body<'a> {
+    pub nodes: Vec<Node>,
+    pub sites: Vec<Site<'a>>,
+    /// The function itself, then each spliced callee.
+    pub parts: Vec<Part>,
+    pub entry: u32,
+    /// Filled only when both binaries are at hand.
+    pub code: Code,
+}
+
+pub struct Part {
+    /// A row of the profile on the old side, of the binary on the new.
+    pub function: u32,
+    /// The share of the function's counts that this copy holds.
+    pub scale: f64,
+    pub nodes: Range<u32>,
+    pub entry: u32,
+    /// The node whose call this part stands for.
+    pub caller: Option<u32>,
+}
+
+#[derive(Default)]
+pub struct Node {
+    pub part: u32,
+    pub block: u32,
+    /// False for an old block that never ran, of which a profile tells nothing.
+    pub is_described: bool,
+    /// Only padding or a jump, which come and go with the layout.
+    pub is_pass: bool,
+    /// Whether control goes back to the caller from here.
+    pub returns: bool,
+    pub hash: Option<BlockHash>,
+    /// 0 if unknown, like `size` and `mnemonics`.
+    pub instructions: u32,
+    pub size: u32,
+    pub mnemonics: u64,
+    pub condition: Option<Condition>,
+    /// How many successors the block has. A spliced return has a link besides.
+    pub degree: u32,
+    pub links: SmallVec<[Link; 2]>,
+    pub sites: Range<u32>,
+    /// How often an old block ran, and how much of that no recorded edge brought in or took out.
+    pub count: f64,
+    pub unexplained_in: f64,
+    pub unexplained_out: f64,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Link {
+    pub to: u32,
+    pub count: f64,
+    pub mispredicted_share: f32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    pub offset: u32,
+    /// The instruction; on the old side only with the old binary.
+    pub code: Option<&'a CallSite>,
+    /// What was recorded at an old site, and its sum in this part.
+    pub calls: &'a [Call],
+    pub count: f64,
+    pub is_spliced: bool,
+}
+
+impl Site<'_> {
+    /// The id of an old site's only callee.
+    pub fn old_callee(&self) -> Option<u32> {
+        match (self.code, self.calls) {
+            (Some(code), _) => traits::known_callee(code.callee).map(|old| old.0 + 1),
+            (None, [only]) => Some(only.callee).filter(|&id| id != 0),
+            (None, _) => None,
+        }
+    }
+
+    pub fn new_callee(&self) -> Option<FuncId> {
+        traits::known_callee(self.code?.callee)
+    }
+
+    pub fn old_key(&self, callees: Callees) -> u32 {
+        self.old_callee().map_or(UNKNOWN, |id| callees.old_key(id))
+    }
+
+    pub fn new_key(&self, callees: Callees) -> u32 {
+        self.new_callee().map_or(UNKNOWN, |new| callees.new_key(new))
+    }
+}
+
+impl<'a> Body<'a> {
+    pub fn node(&self, node: u32) -> &Node {
+        &self.nodes[node as usize]
+    }
+
+    pub fn part_of(&self, node: u32) -> &Part {
+        &self.parts[self.node(node).part as usize]
+    }
+
+    pub fn indices(&self) -> Range<u32> {
+        0..self.nodes.len() as u32
+    }
+
+    /// The node's sites that still stand for a call, with their rows.
+    pub fn open_sites(&self, node: u32) -> impl Iterator<Item = (usize, &Site<'a>)> {
+        rows(&self.node(node).sites).map(|row| (row, &self.sites[row])).filter(|(_, site)| !site.is_spliced)
+    }
+
+    /// The first node from here on that does any work.
+    pub fn skip_passes(&self, mut node: u32) -> u32 {
+        // Bounded, since jumps can form a ring.
+        for _ in 0..8 {
+            match self.node(node) {
+                Node { is_pass: true, links, .. } if links.len() == 1 => node = links[0].to,
+                _ => break,
+            }
+        }
+        node
+    }
+
+    /// The functions whose calls lead to this node, innermost first.
+    pub fn call_chain(&self, node: u32) -> impl Iterator<Item = u32> {
+        let callers = std::iter::successors(Some(node), |&node| self.part_of(node).caller);
+        callers.map(|node| self.part_of(node).function)
+    }
+
+    /// Makes the part added last run in place of a call. It goes before the calling node, which keeps its branch.
+    fn splice_last_part(&mut self, caller: u32, site: usize) {
+        let part = self.parts.last().expect("a part was just added");
+        let (earlier, added) = self.nodes.split_at_mut(part.nodes.start as usize);
+        let arrivals = earlier.iter_mut().flat_map(|node| &mut node.links).filter(|link| link.to == caller);
+        arrivals.for_each(|link| link.to = part.entry);
+        for node in added.iter_mut().filter(|node| node.returns) {
+            node.links.push(Link { to: caller, count: node.count, mispredicted_share: 0.0 });
+            (node.returns, node.unexplained_out) = (false, 0.0);
+        }
+        if self.entry == caller {
+            self.entry = part.entry;
+        }
+        self.sites[site].is_spliced = true;
+    }
+}

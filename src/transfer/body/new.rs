@@ -1,0 +1,72 @@
+//! Bodies from the new binary.
+
+use super::{Body, Link, Node, Part, Site, mnemonic_set};
+use crate::binary::{Block, Callee, Cfg, Exit, FuncId};
+use crate::matching::Sides;
+
+impl<'a> Body<'a> {
+    /// `with_code` adds the instructions' tokens, which only an old binary's can be compared with.
+    pub fn of_new(sides: &Sides<'a>, id: FuncId, with_code: bool) -> Option<Self> {
+        let mut body = Self::default();
+        body.code.is_wanted = with_code;
+        body.add_new_part(sides, id, 0, None)?;
+        Some(body)
+    }
+
+    pub fn splice_new(&mut self, sides: &Sides<'a>, caller: u32, site: usize) -> Option<()> {
+        let entry = match self.sites[site].code?.callee {
+            Callee::Direct { entry, .. } => entry,
+            _ => 0,
+        };
+        self.add_new_part(sides, self.sites[site].new_callee()?, entry, Some((caller, site)))?;
+        self.splice_last_part(caller, site);
+        Some(())
+    }
+
+    fn add_new_part(&mut self, sides: &Sides<'a>, id: FuncId, entry: u32, call: Option<(u32, usize)>) -> Option<()> {
+        let cfg = sides.new.cfg(id)?;
+        let first = self.nodes.len() as u32;
+        let entry = first + cfg.blocks.iter().position(|block| block.entry == Some(entry))? as u32;
+        self.nodes.reserve(cfg.blocks.len());
+        for (block, index) in cfg.blocks.iter().zip(0..) {
+            let first_site = self.sites.len() as u32;
+            let site = |code: &'a crate::binary::CallSite| Site {
+                offset: code.offset,
+                code: Some(code),
+                calls: &[],
+                count: 0.0,
+                is_spliced: false,
+            };
+            self.sites.extend(cfg.calls_in(block).iter().map(site));
+            self.nodes.push(Node {
+                part: self.parts.len() as u32,
+                block: index,
+                links: cfg.successors(block).iter().map(|to| Link { to: first + to, ..Link::default() }).collect(),
+                sites: first_site..self.sites.len() as u32,
+                ..Node::described_by(cfg, block)
+            });
+        }
+        let nodes = first..self.nodes.len() as u32;
+        self.parts.push(Part { function: id.0, scale: 1.0, nodes, entry, caller: call.map(|(node, _)| node) });
+        self.describe_last_part(Some((sides.new, id, cfg)), call);
+        Some(())
+    }
+}
+
+impl Node {
+    pub(super) fn described_by(cfg: &Cfg, block: &Block) -> Self {
+        let mnemonics = mnemonic_set(cfg.instructions_in(block));
+        Self {
+            is_described: true,
+            is_pass: mnemonics == 0 && block.edges.len() == 1,
+            returns: matches!(block.exit, Exit::Return | Exit::TailCall),
+            hash: Some(block.hash),
+            instructions: block.instruction_count,
+            size: block.size,
+            mnemonics,
+            condition: if let Exit::Branch(condition) = block.exit { Some(condition) } else { None },
+            degree: block.edges.len() as u32,
+            ..Self::default()
+        }
+    }
+}

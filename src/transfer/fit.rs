@@ -1,0 +1,198 @@
+//! Fits every matched pair, and lets what the fits show correct the matches.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::align::Aligned;
+use super::body::{Body, Mnemonics, mnemonic_set};
+use super::callees::{self, CallEvidence, Callees};
+use super::infer::Example;
+use super::unchanged::Unchanged;
+use crate::binary::FuncId;
+use crate::matching::{Matches, Sides, Stage, Vote, revise};
+use crate::tune;
+
+/// Each round of votes reaches the callees of what the last one corrected.
+const ROUNDS: usize = 4;
+
+pub enum Fit<'a> {
+    Unchanged(Unchanged<'a>),
+    Changed(Box<Aligned<'a>>),
+    /// llvm-bolt builds no CFG for the new function, so only its entry count can be kept.
+    Opaque,
+}
+
+pub struct Fitter<'a> {
+    sides: &'a Sides<'a>,
+    pub mnemonics: Mnemonics,
+    pub stubs: FxHashMap<u32, FuncId>,
+    /// Each with what its call sites show.
+    fits: BTreeMap<(u32, FuncId), (Fit<'a>, Vec<CallEvidence>)>,
+}
+
+impl<'a> Fitter<'a> {
+    pub fn new(sides: &'a Sides<'a>, matches: &Matches) -> Self {
+        let pairs: Vec<_> = matches.pairs().collect();
+        let mut fitter =
+            Self { sides, mnemonics: mnemonics(sides, &pairs), stubs: FxHashMap::default(), fits: BTreeMap::new() };
+        // Unchanged functions first, since they name the stubs that the others call.
+        let callees = fitter.callees(matches);
+        let unchanged = |&(old, new): &(u32, FuncId)| {
+            let fit = Fit::Unchanged(Unchanged::check(sides, callees, old, new)?);
+            let evidence = fit.call_evidence(callees);
+            Some(((old, new), (fit, evidence)))
+        };
+        fitter.fits = pairs.par_iter().filter_map(unchanged).collect();
+        fitter.stubs = callees::learn_stubs(sides, &fitter.evidence(matches));
+        fitter
+    }
+
+    pub fn callees<'m>(&'m self, matches: &'m Matches) -> Callees<'m> {
+        Callees { sides: self.sides, matches, stubs: &self.stubs }
+    }
+
+    /// Returns the calls from every old callee to every new one, under the final matches.
+    pub fn fit_and_revise(&mut self, matches: &mut Matches) -> Vec<CallEvidence> {
+        let t = crate::tune::Timer::new("first fit");
+        self.fit(matches, matches.pairs());
+        drop(t);
+        let _t = crate::tune::Timer::new("revise");
+        self.try_rivals(matches);
+        for round in 0.. {
+            self.fit(matches, matches.pairs());
+            let evidence = self.evidence(matches);
+            self.stubs = callees::learn_stubs(self.sides, &evidence);
+            let votes: Vec<_> = evidence.iter().filter_map(|each| self.vote(each)).collect();
+            let may_revise = round < ROUNDS && self.sides.options.runs(Stage::CallGraph);
+            if !may_revise || !revise(self.sides, matches, &votes, "call_sites") {
+                return evidence;
+            }
+        }
+        Vec::new()
+    }
+
+    pub fn vote(&self, evidence: &CallEvidence) -> Option<Vote> {
+        let old = self.sides.row_of_id(evidence.id).filter(|_| !self.sides.new.function(evidence.new).is_plt_stub)?;
+        let share = evidence.count / (self.sides.old(old).entries as f64).max(evidence.count);
+        (share > 0.0).then_some(Vote { old, new: evidence.new, share: share as f32 })
+    }
+
+    /// A pair whose blocks do not align gives way to a rival that does.
+    fn try_rivals(&mut self, matches: &mut Matches) {
+        let quality = |fits: &Self, pair| fits.fits[&pair].0.quality();
+        let poor = matches.pairs().filter(|&pair| quality(self, pair) < tune!("poor_fit", 0.5));
+        let trials: Vec<_> =
+            poor.flat_map(|(old, _)| matches.rivals(old).take(2).map(move |rival| (old, rival))).collect();
+        let trials: Vec<_> = trials.into_iter().filter(|&(_, rival)| matches.old_of(rival).is_none()).collect();
+        self.fit(matches, trials.iter().copied());
+        let mut votes = Vec::new();
+        for (old, rival) in trials {
+            let Some(held) = matches.new_of(old) else { continue };
+            if quality(self, (old, rival)) > quality(self, (old, held)) + 0.25 {
+                votes.extend([held, rival].map(|new| Vote { old, new, share: quality(self, (old, new)) }));
+            }
+        }
+        revise(self.sides, matches, &votes, "block_alignment");
+    }
+
+    pub fn fit(&mut self, matches: &Matches, pairs: impl Iterator<Item = (u32, FuncId)>) {
+        let mut missing: Vec<_> = pairs.filter(|pair| !self.fits.contains_key(pair)).collect();
+        // The largest first, so that no thread is left with one at the end.
+        missing.sort_by_key(|&(old, _)| std::cmp::Reverse(self.sides.old(old).blocks.len()));
+        let callees = self.callees(matches);
+        let fit = |(old, new): (u32, FuncId)| {
+            let fit = self.fit_pair(callees, old, new);
+            let evidence = fit.call_evidence(callees);
+            ((old, new), (fit, evidence))
+        };
+        let found: Vec<_> = missing.into_iter().par_bridge().map(fit).collect();
+        self.fits.extend(found);
+    }
+
+    fn fit_pair(&self, callees: Callees, old: u32, new: FuncId) -> Fit<'a> {
+        if let Some(unchanged) = Unchanged::check(self.sides, callees, old, new) {
+            return Fit::Unchanged(unchanged);
+        }
+        let is_blind = super::is_blind(self.sides.old(old));
+        let with_code = !is_blind && self.sides.old_code(old).is_some();
+        let Some(new) = Body::of_new(self.sides, new, with_code) else { return Fit::Opaque };
+        let body = Body::of_old(self.sides, &self.mnemonics, old, with_code);
+        Fit::Changed(Box::new(if is_blind { Aligned::blank(body, new) } else { Aligned::new(body, new, callees) }))
+    }
+
+    fn evidence(&self, matches: &Matches) -> Vec<CallEvidence> {
+        callees::total(
+            matches
+                .pairs()
+                .filter_map(|pair| self.fits.get(&pair))
+                .flat_map(|(_, evidence)| evidence)
+                .copied()
+                .collect(),
+        )
+    }
+
+    pub fn take(&mut self, old: u32, new: FuncId) -> Fit<'a> {
+        self.fits.remove(&(old, new)).map_or(Fit::Opaque, |(fit, _)| fit)
+    }
+}
+
+impl Fit<'_> {
+    fn quality(&self) -> f32 {
+        match self {
+            Fit::Unchanged(_) => 1.0,
+            Fit::Changed(aligned) => aligned.fit(),
+            Fit::Opaque => 0.0,
+        }
+    }
+
+    fn call_evidence(&self, callees: Callees) -> Vec<CallEvidence> {
+        match self {
+            Fit::Unchanged(unchanged) => unchanged.call_evidence().collect(),
+            Fit::Changed(aligned) => aligned.call_evidence(callees).collect(),
+            Fit::Opaque => Vec::new(),
+        }
+    }
+
+    /// The branches whose new place is sure, to learn odds from.
+    pub fn examples(&self, function: FuncId) -> Vec<Example> {
+        let mut found: Vec<Example> = match self {
+            Fit::Unchanged(unchanged) => {
+                unchanged.branches().map(|(block, counts)| Example { function, block, counts }).collect()
+            }
+            Fit::Changed(aligned) => {
+                let sure = aligned
+                    .pairs()
+                    .filter(|pair| pair.confidence >= tune!("l_conf", 0.5) && aligned.new.node(pair.new).degree == 2);
+                let example = |pair: super::align::Pair| {
+                    let links = aligned.pair_links(pair.old, pair.new, || 0.0);
+                    let mut counts = [0.0; 2];
+                    links
+                        .pairs
+                        .iter()
+                        .for_each(|&(from, to)| counts[to] = aligned.old.node(pair.old).links[from].count);
+                    (links.certainty >= 0.7).then_some(Example {
+                        function,
+                        block: aligned.new.node(pair.new).block,
+                        counts,
+                    })
+                };
+                sure.filter_map(example).collect()
+            }
+            Fit::Opaque => Vec::new(),
+        };
+        found.retain(|example| example.counts[0] + example.counts[1] > 0.0);
+        found
+    }
+}
+
+fn mnemonics(sides: &Sides, pairs: &[(u32, FuncId)]) -> Mnemonics {
+    let mut known = Mnemonics::default();
+    for cfg in pairs.iter().filter(|_| sides.old_binary.is_none()).filter_map(|&(_, new)| sides.new.cfg(new)) {
+        for block in &cfg.blocks {
+            known.entry(block.hash.loose()).or_insert_with(|| mnemonic_set(cfg.instructions_in(block)));
+        }
+    }
+    known
+}

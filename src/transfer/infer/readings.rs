@@ -1,0 +1,58 @@
+//! What an alignment says of each new block and edge: known hot, known cold or unknown.
+
+use super::odds::Odds;
+use crate::binary::FuncId;
+use crate::transfer::align::Aligned;
+use crate::transfer::groups::Groups;
+use crate::tune;
+
+#[derive(Clone, Copy, Default)]
+pub struct LinkReading {
+    /// The old count with the confidence in it. A count of 0 is known cold; `None` is unknown.
+    pub known: Option<(f64, f32)>,
+    pub mispredicted_share: f32,
+    /// For an arm of a two-way branch, its log-odds against the other arm.
+    pub odds: f32,
+    /// Whether the odds are an old branch's rather than the model's.
+    pub is_borrowed: bool,
+}
+
+/// Below this, a branch's counts are too few to say which way it leans in a sampled profile.
+fn is_telling(total: f64, is_sampled: bool) -> bool {
+    total >= if is_sampled { f64::from(tune!("few_samples", 3.0)) } else { 0.5 }
+}
+
+pub fn read_links(aligned: &Aligned, odds: &Odds, has_edges: bool, is_sampled: bool) -> Groups<LinkReading> {
+    let new = &aligned.new;
+    Groups::collect(new.nodes.len(), |index, readings| {
+        let node = new.node(index);
+        readings.resize(node.links.len(), LinkReading::default());
+        let guess = std::cell::LazyCell::new(|| odds.taken(FuncId(new.part_of(index).function), node.block));
+        let pair = aligned.of_new(index).filter(|_| has_edges);
+        let mut borrowed = None;
+        if let Some(old) = pair.map(|pair| pair.old).or(aligned.original_of(index)).filter(|_| has_edges) {
+            let links = aligned.pair_links(old, index, || *guess);
+            let mut counts = [0.0; 2];
+            for &(from, to) in &links.pairs {
+                let link = aligned.old.node(old).links[from];
+                let earlier = readings[to].known.map_or(0.0, |(count, _)| count);
+                readings[to].known = pair.map(|pair| (earlier + link.count, pair.confidence * links.certainty));
+                readings[to].mispredicted_share = link.mispredicted_share;
+                counts[to.min(1)] = link.count;
+            }
+            let trust = links.certainty
+                * pair.map_or(tune!("borrow_trust", 0.6), |pair| (tune!("trust", 2.0) * pair.confidence).min(1.0));
+            let lean = ((counts[0] + 0.3) / (counts[1] + 0.3)).ln().clamp(-6.0, 6.0) as f32;
+            borrowed = is_telling(counts[0] + counts[1], is_sampled).then_some((lean, trust));
+        }
+        if let [taken, other] = &mut readings[..] {
+            taken.odds = match borrowed {
+                Some((lean, trust)) if trust >= 1.0 => lean,
+                Some((lean, trust)) => trust * lean + (1.0 - trust) * *guess,
+                None => *guess,
+            };
+            other.odds = -taken.odds;
+            (taken.is_borrowed, other.is_borrowed) = (borrowed.is_some(), borrowed.is_some());
+        }
+    })
+}

@@ -1,0 +1,86 @@
+//! The cheapest flow takes one path through unknown code and never goes round a loop. This shares it out by the odds.
+
+use super::Flows;
+use super::odds::{Odds, probability};
+use super::readings::LinkReading;
+use crate::binary::FuncId;
+use crate::transfer::align::Aligned;
+use crate::transfer::groups::{Groups, Walk};
+use crate::tune;
+
+const SWEEPS: usize = 10;
+
+/// The flow that the odds suggest for each node and link, and for a link how firmly.
+pub struct Hints {
+    pub nodes: Vec<f64>,
+    pub links: Vec<(f64, f32)>,
+}
+
+/// `None` if the odds would change nothing.
+pub fn spread(aligned: &Aligned, odds: &Odds, readings: &Groups<LinkReading>, flows: &Flows) -> Option<Hints> {
+    let new = &aligned.new;
+    let split = |node: u32| taken_share(aligned, odds, readings, flows, node);
+    if !new.indices().any(|node| flows.nodes[node as usize] >= 2.0 && split(node).is_some()) {
+        return None;
+    }
+    let walk = Walk::from(new.entry, new.nodes.len(), |node, at| new.node(node).links.get(at).map(|link| link.to));
+    let mut hints =
+        Hints { nodes: flows.nodes.clone(), links: flows.links.values().iter().map(|link| (link.0, 0.0)).collect() };
+    let mut is_stale: Vec<bool> = flows.nodes.iter().map(|&flow| flow > 0.0).collect();
+    for _ in 0..SWEEPS {
+        for &node in walk.postorder.iter().rev() {
+            if !std::mem::take(&mut is_stale[node as usize]) {
+                continue;
+            }
+            let (flow, solved, split) = (hints.nodes[node as usize].max(0.0), flows.nodes[node as usize], split(node));
+            for ((link, row), at) in new.node(node).links.iter().zip(readings.rows(node)).zip(0..) {
+                let (share, hold) = match split {
+                    Some((taken, hold)) => (f64::from(if at == 0 { taken } else { 1.0 - taken }), hold),
+                    None if solved > 0.0 => (flows.links.values()[row].0 / solved, 0.0),
+                    None => (f64::from(Some(at) == likeliest(readings.of(node))), 0.0),
+                };
+                let change = share * flow - std::mem::replace(&mut hints.links[row], (share * flow, hold)).0;
+                // A block with a sure count keeps it, whatever is guessed upstream.
+                if change.abs() > 0.01 * flow && !is_sure(aligned, link.to) {
+                    hints.nodes[link.to as usize] += change;
+                    is_stale[link.to as usize] = true;
+                }
+            }
+        }
+    }
+    Some(hints)
+}
+
+fn is_sure(aligned: &Aligned, node: u32) -> bool {
+    aligned.of_new(node).is_some_and(|pair| pair.confidence > tune!("p_sure", 0.3))
+}
+
+fn likeliest(readings: &[LinkReading]) -> Option<usize> {
+    (0..readings.len()).rev().max_by(|&a, &b| readings[a].odds.total_cmp(&readings[b].odds))
+}
+
+/// The share that a branch's taken edge should get, and how firmly; `None` to leave it as solved.
+fn taken_share(
+    aligned: &Aligned,
+    odds: &Odds,
+    readings: &Groups<LinkReading>,
+    flows: &Flows,
+    node: u32,
+) -> Option<(f32, f32)> {
+    let [taken, other] = readings.of(node) else { return None };
+    let share = probability(taken.odds);
+    if taken.is_borrowed {
+        let known = [taken, other].map(|arm| arm.known.map_or(0.0, |(count, _)| count));
+        let solved = flows.links.of(node);
+        let moved = (solved[0].0 - known[0]).abs() + (solved[1].0 - known[1]).abs();
+        let is_off = moved > f64::from(tune!("p_moved", 0.2)) * (known[0] + known[1]) + 2.0;
+        let share = if (share - 0.5).abs() > 0.48 { share.round() } else { share };
+        return is_off.then_some((share, tune!("p_borrowed", 0.2)));
+    }
+    let (function, block) = (FuncId(aligned.new.part_of(node).function), aligned.new.node(node).block);
+    let doubt = share.min(1.0 - share);
+    if doubt >= tune!("p_round", 0.3) || (doubt >= tune!("p_loop_round", 0.03) && odds.decides_loop(function, block)) {
+        return Some((share.clamp(tune!("p_loop", 0.15), 1.0 - tune!("p_loop", 0.15)), tune!("p_guess", 0.05)));
+    }
+    None
+}
