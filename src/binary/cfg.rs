@@ -18,6 +18,8 @@ pub struct Cfg {
     pub edges: Vec<u32>,
     pub calls: Vec<CallSite>,
     pub instructions: Vec<Instruction>,
+    /// Each block with the landing pads that its calls unwind to, sorted by block. These are not edges.
+    pub throws: Vec<(u32, u32)>,
 }
 
 #[derive(Clone, Debug)]
@@ -31,6 +33,8 @@ pub struct Block {
     /// 0 for the function's start, 1 and up for secondary entries (a profile's `disc`).
     pub entry: Option<u32>,
     pub is_landing_pad: bool,
+    /// Whether its last edge is to the next block, with no jump.
+    pub falls_through: bool,
     pub exit: Exit,
     /// Rows of [`Cfg::edges`], the taken edge first.
     pub edges: Range<u32>,
@@ -57,7 +61,7 @@ pub enum Exit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Condition(pub u8);
 
-/// A call, a tail call or a jump into another fragment.
+/// A call, a tail call, a jump into another fragment, or an indirect jump whose targets are not known.
 #[derive(Clone, Copy, Debug)]
 pub struct CallSite {
     /// From the start of the block, as a profile's `off`.
@@ -87,7 +91,7 @@ pub enum Callee {
 pub struct Instruction {
     /// From the start of the function.
     pub offset: u32,
-    /// A row of the architecture's opcode table.
+    /// Identifies LLVM's opcode within the architecture.
     pub opcode: u16,
     /// Equal for opcodes that count as one in the loose hash; 0 for those that it leaves out.
     pub mnemonic: u16,
@@ -158,6 +162,11 @@ impl Cfg {
 
     pub fn instructions_in(&self, block: &Block) -> &[Instruction] {
         &self.instructions[rows(&block.instructions)]
+    }
+
+    pub fn landing_pads(&self, block: u32) -> impl Iterator<Item = u32> {
+        let rest = &self.throws[self.throws.partition_point(|&(thrower, _)| thrower < block)..];
+        rest.iter().take_while(move |&&(thrower, _)| thrower == block).map(|&(_, pad)| pad)
     }
 
     /// The block that holds this offset from the function's start.

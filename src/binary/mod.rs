@@ -1,21 +1,36 @@
 //! Function tables from ELF files, named and cut into blocks as llvm-bolt does it.
+//!
+//! Opening reads the file (`elf`), lists its functions (`functions`) and makes one pass over all code (`references`).
+//! A function is decoded (`x86_64`, `aarch64`) and cut into blocks (`build`) only when its CFG is asked for.
 
+mod aarch64;
+mod build;
 mod cfg;
+mod decoder;
+mod dwarf;
+mod elf;
+mod functions;
+mod image;
+mod listing;
+mod opcodes;
+mod references;
+mod x86_64;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::Result;
 pub use cfg::*;
+pub use dwarf::{InlineFrame, LineRow, Lines};
+use elf::Elf;
+pub use elf::{Architecture, Segment};
+pub use functions::{FuncId, Function};
+use image::Image;
+use references::References;
 
-/// A row of [`Binary::functions`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct FuncId(pub u32);
-
-impl FuncId {
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
+use crate::names;
+use crate::problem::Problem;
 
 #[derive(Clone, Debug, Default)]
 pub struct OpenOptions {
@@ -25,127 +40,189 @@ pub struct OpenOptions {
     pub bolt_version: Option<u32>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Function {
-    /// BOLT's primary name: `main`, `helper/1`, `printf@PLT`.
-    pub name: String,
-    pub address: u64,
-    pub size: u32,
-    pub is_plt_stub: bool,
+/// The separate debug file that [`Binary::open`] would read.
+pub fn debug_file(path: &Path, options: &OpenOptions) -> Option<PathBuf> {
+    Some(elf::find_debug_file(&Elf::open(path).ok()?, &options.debug_dirs).ok()??.path)
 }
 
-/// Where a stretch of machine code came from in the source.
-#[derive(Clone, Debug)]
-pub struct LineRow {
-    /// From the start of the function. The row lasts until the next one.
-    pub offset: u32,
-    /// A row of [`Lines::frames`].
-    pub frame: u32,
-    /// A hash of the file's last path component.
-    pub file: u64,
-    pub line: u32,
-    pub column: u32,
+pub struct Binary {
+    image: Image,
+    references: References,
+    cfgs: Vec<OnceLock<Option<Box<Cfg>>>>,
+    dwarf: OnceLock<Option<dwarf::DebugData>>,
 }
 
-/// The function itself (row 0) or a call inlined into it.
-#[derive(Clone, Debug)]
-pub struct InlineFrame {
-    pub parent: Option<u32>,
-    /// The linkage name if the debug data has one, else the plain name.
-    pub name: std::sync::Arc<str>,
-    /// Where in the parent the call stood.
-    pub call_line: u32,
-    pub call_column: u32,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Lines {
-    pub frames: Vec<InlineFrame>,
-    pub rows: Vec<LineRow>,
-}
-
-pub struct Binary {}
-
-#[allow(unused_variables)]
 impl Binary {
     pub fn open(path: &Path, options: &OpenOptions) -> Result<Self> {
-        todo!()
+        let elf = Elf::open(path)?;
+        check_is_original(&elf).map_err(|problem| problem.in_file(path))?;
+        let release = options.bolt_version.unwrap_or(opcodes::RELEASES[0]);
+        if !opcodes::RELEASES.contains(&release) {
+            let cause = format!("the hashes of llvm-bolt {release} are not known");
+            return Err(Problem::new("unknown_bolt_version", cause, "choose release 19 or 22").into());
+        }
+        let decoder = decoder::for_architecture(elf.architecture, release);
+        let image = Image::new(elf, &options.debug_dirs, decoder)?;
+        if image.functions.rows.iter().all(|function| function.is_plt_stub) {
+            let remedy = "give the unstripped binary, or the folder of its debug file with --debug-dir";
+            return Err(Problem::new("no_functions", "has neither symbols nor unwind data", remedy)
+                .in_file(path)
+                .into());
+        }
+        let cfgs = image.functions.rows.iter().map(|_| OnceLock::new()).collect();
+        Ok(Self { references: References::find(&image), image, cfgs, dwarf: OnceLock::new() })
     }
 
     pub fn path(&self) -> &Path {
-        todo!()
+        &self.image.elf.path
+    }
+
+    pub fn architecture(&self) -> Architecture {
+        self.image.elf.architecture
     }
 
     /// In lower-case hex.
     pub fn build_id(&self) -> Option<String> {
-        todo!()
+        self.image.elf.build_id.clone()
     }
 
     /// The compilers named in `.comment`.
     pub fn compiler(&self) -> Option<String> {
-        todo!()
+        let comment = self.section(".comment").map(String::from_utf8_lossy)?;
+        let mut tools: Vec<&str> = comment.split('\0').filter(|t| !t.is_empty() && !t.starts_with("Linker:")).collect();
+        tools.sort_unstable();
+        tools.dedup();
+        (!tools.is_empty()).then(|| tools.join("; "))
+    }
+
+    /// Whether neither it nor a debug file has symbols, so that its functions are named by their addresses.
+    pub fn is_stripped(&self) -> bool {
+        self.image.symbols.sorted.is_empty()
+    }
+
+    /// Whether it was linked with `--emit-relocs`.
+    pub fn has_relocations(&self) -> bool {
+        self.image.relocations.is_some()
+    }
+
+    pub fn segments(&self) -> &[Segment] {
+        &self.image.elf.segments
+    }
+
+    /// A section's bytes as they are stored, from the binary or else from its debug file.
+    pub fn section(&self, name: &str) -> Option<&[u8]> {
+        let mut files = [&self.image.elf, &self.image.debug].into_iter();
+        files.find_map(|elf| elf.section(name).filter(|section| section.has_contents()).map(|s| elf.contents(s)))
     }
 
     /// In address order, PLT stubs included.
     pub fn functions(&self) -> &[Function] {
-        todo!()
+        &self.image.functions.rows
     }
 
     pub fn function(&self, id: FuncId) -> &Function {
         &self.functions()[id.index()]
     }
 
+    pub fn code(&self, id: FuncId) -> &[u8] {
+        self.image.body(id).code
+    }
+
     /// The function's other BOLT names.
     pub fn aliases(&self, id: FuncId) -> impl Iterator<Item = &str> {
-        std::iter::empty()
+        self.image.functions.aliases(id)
     }
 
     /// Looks a function up by any of its BOLT names.
     pub fn find(&self, name: &str) -> Option<FuncId> {
-        todo!()
+        self.image.functions.find(name)
     }
 
     pub fn containing(&self, address: u64) -> Option<FuncId> {
-        todo!()
+        self.image.functions.containing(address)
     }
 
     /// The function that a `.cold` fragment was split from.
     pub fn parent(&self, fragment: FuncId) -> Option<FuncId> {
-        todo!()
+        self.image.functions.details[fragment.index()].parent
+    }
+
+    /// The function of this binary that a PLT stub or a linker's veneer leads to.
+    pub fn stub_target(&self, id: FuncId) -> Option<FuncId> {
+        match self.image.functions.details[id.index()].slot.map(|slot| self.image.slot(slot)) {
+            Some(Callee::Slot { function, .. }) => function.filter(|&target| !self.function(target).is_plt_stub),
+            _ => self.containing(self.image.decoder.veneer_target(&self.image.body(id))?),
+        }
     }
 
     /// Decoded on first use and kept. `None` where llvm-bolt builds no CFG.
     pub fn cfg(&self, id: FuncId) -> Option<&Cfg> {
-        todo!()
+        self.cfgs[id.index()].get_or_init(|| build::cfg(&self.image, &self.references, id).map(Box::new)).as_deref()
     }
 
     /// Like [`Self::cfg`], but keeps nothing new: for a pass over functions of which few are needed again.
-    pub fn peek_cfg(&self, id: FuncId) -> Option<std::borrow::Cow<'_, Cfg>> {
-        todo!()
+    pub fn peek_cfg(&self, id: FuncId) -> Option<Cow<'_, Cfg>> {
+        match self.cfgs[id.index()].get() {
+            Some(kept) => kept.as_deref().map(Cow::Borrowed),
+            None => build::cfg(&self.image, &self.references, id).map(Cow::Owned),
+        }
     }
 
     /// The blocks in the order that a `dfs-order` profile numbers them, and the function hash in that order.
+    /// Blocks that no entry reaches have no number.
     pub fn dfs_order(&self, cfg: &Cfg) -> (Vec<u32>, u64) {
-        todo!()
+        let order = build::depth_first_order(&*self.image.decoder, cfg);
+        let code = order.iter().map(|&block| cfg.instructions_in(&cfg.blocks[block as usize]));
+        let hash = build::function_hash(&*self.image.decoder, code);
+        (order, hash)
     }
 
     /// The read-only bytes from this address to the end of their section.
     pub fn constant_at(&self, address: u64) -> Option<&[u8]> {
-        todo!()
+        self.image.elf.section_at(address).filter(|section| !section.is_writable() && !section.is_code())?;
+        self.image.elf.bytes_at(address)
     }
 
     /// The function or data symbol at this address, and how far into it the address lies.
     pub fn symbol_at(&self, address: u64) -> Option<(&[u8], u64)> {
-        todo!()
+        let symbols = &self.image.symbols;
+        let symbol = symbols.containing(address).filter(|symbol| symbol.kind != elf::SymbolKind::Section)?;
+        // A compiler numbers its private labels anew in each build.
+        Some((symbols.name(symbol), address - symbol.address)).filter(|(name, _)| !name.starts_with(b".L"))
     }
 
     /// From DWARF, which is read for this function only.
     pub fn lines(&self, id: FuncId) -> Option<Lines> {
-        todo!()
+        self.debug_data()?.lines(self.function(id))
     }
 
     /// From DWARF, or else from the symbol table's file symbols.
     pub fn source_file(&self, id: FuncId) -> Option<String> {
-        todo!()
+        self.debug_data().and_then(|data| data.source_file(self.function(id))).or_else(|| {
+            let symbols = &self.image.symbols;
+            let own = &symbols.sorted[rows(&self.image.functions.details[id.index()].symbols)];
+            own.iter().find_map(|symbol| symbols.file_name(symbol)).map(|name| names::from_bytes(name).into_owned())
+        })
     }
+
+    fn debug_data(&self) -> Option<&dwarf::DebugData> {
+        self.dwarf.get_or_init(|| dwarf::DebugData::read(&self.image.debug)).as_ref()
+    }
+}
+
+fn check_is_original(elf: &Elf) -> Result<(), Problem> {
+    if elf.section(".note.bolt_info").is_some() || elf.section(".bolt.org.text").is_some() {
+        let remedy =
+            "give the binary that was llvm-bolt's input; samples taken on this one need it as the bolted binary";
+        return Err(Problem::new("bolted_binary", "has already been optimised by BOLT", remedy));
+    }
+    let mut code = elf.sections.iter().filter(|section| section.is_loaded() && section.is_code() && section.size > 0);
+    if code.clone().next().is_none() {
+        return Err(elf::unsupported("has no section of code", "give a program or library with its section headers"));
+    }
+    if !code.any(elf::Section::has_contents) {
+        let remedy = "give the binary itself, and this file's folder with --debug-dir";
+        return Err(elf::unsupported("is a debug file, without the code", remedy));
+    }
+    Ok(())
 }

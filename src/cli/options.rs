@@ -25,7 +25,7 @@ pub struct Matching {
     pub debug_dir: Vec<PathBuf>,
 }
 
-fn bolt_version(text: &str) -> Result<u32, &'static str> {
+pub fn bolt_version(text: &str) -> Result<u32, &'static str> {
     text.parse().ok().filter(|version| [19, 22].contains(version)).ok_or("the supported releases are 19 and 22")
 }
 

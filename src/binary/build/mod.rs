@@ -1,0 +1,62 @@
+//! From a function's instructions to its CFG, by llvm-bolt's rules.
+
+mod blocks;
+mod depth_first;
+mod hashes;
+mod indirect;
+mod starts;
+
+pub use depth_first::depth_first_order;
+pub use hashes::function_hash;
+use indirect::Mode;
+use starts::Starts;
+
+use super::cfg::{Cfg, Exit};
+use super::elf::call_ranges;
+use super::functions::FuncId;
+use super::image::Image;
+use super::references::References;
+
+/// `None` where llvm-bolt builds no CFG.
+pub fn cfg(image: &Image, references: &References, id: FuncId) -> Option<Cfg> {
+    let (body, decoder) = (image.body(id), &*image.decoder);
+    let has_relocations = image.relocations.is_some();
+    let is_skipped = body.details.is_disputed || body.details.is_split && !has_relocations;
+    if is_skipped || image.functions.rows[id.index()].is_plt_stub {
+        return None;
+    }
+    let mut listing = decoder.list(image, &body, &references.tables)?;
+    let table = body.details.exception_table;
+    let call_ranges = table.and_then(|table| call_ranges(&image.elf, table, body.address)).unwrap_or_default();
+    let starts = Starts::find(image, references, &body, &listing, &call_ranges)?;
+    let (mut cfg, jumps) = blocks::cut(image, references, &body, &listing, &starts, &call_ranges);
+
+    let is_pointed_into = references.labels_in(body.addresses()).iter().any(|&(_, from_data)| from_data)
+        || listing.tables.iter().flat_map(|table| &table.targets).any(|&target| body.contains(target));
+    let settle = |mode| indirect::settle(&cfg, &listing, &jumps, mode);
+    let settled = settle(Mode::Default);
+    let strict = settle(if has_relocations { Mode::Strict { is_pointed_into } } else { Mode::Default });
+    cfg.is_simple = settled.is_explained
+        && listing.taken_labels.is_empty()
+        && !references.is_entangled(image, id)
+        && (has_relocations || references.entries_in(body.addresses()).is_empty());
+
+    let strict_mode_hash = (strict.tail_calls != settled.tail_calls).then(|| {
+        let mut instructions = listing.instructions.clone();
+        for jump in strict.tail_calls.iter().map(|&row| &jumps[row]) {
+            instructions[jump.instruction].opcode = jump.facts.tail_call_opcode;
+        }
+        function_hash(decoder, [&instructions[..]])
+    });
+    for jump in settled.tail_calls.iter().map(|&row| &jumps[row]) {
+        listing.rename(jump.instruction, jump.facts.tail_call_opcode, decoder.spelling(jump.facts.tail_call_opcode));
+        if cfg.blocks[jump.block].exit == Exit::Unknown {
+            cfg.blocks[jump.block].exit = Exit::TailCall;
+        }
+    }
+    hashes::hash_blocks(decoder, &listing, &mut cfg);
+    cfg.hash = function_hash(decoder, [&listing.instructions[..]]);
+    cfg.strict_mode_hash = strict_mode_hash.unwrap_or(cfg.hash);
+    cfg.instructions = listing.instructions;
+    Some(cfg)
+}

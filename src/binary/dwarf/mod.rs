@@ -1,0 +1,207 @@
+//! Source lines and inline chains, read one compilation unit at a time and only where they are asked for.
+
+mod files;
+mod line_table;
+mod scopes;
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use gimli::{DebugInfoOffset, EndianSlice, LittleEndian, SectionId};
+use line_table::LineTable;
+use rustc_hash::FxHashSet;
+use scopes::Subprograms;
+
+use super::elf::Elf;
+use super::functions::Function;
+
+/// Where a stretch of machine code came from in the source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LineRow {
+    /// From the start of the function. The row lasts until the next one.
+    pub offset: u32,
+    /// A row of [`Lines::frames`].
+    pub frame: u32,
+    /// A hash of the file's last path component.
+    pub file: u64,
+    /// 0 for code that the compiler ascribes to no line.
+    pub line: u32,
+    pub column: u32,
+}
+
+/// The function itself (row 0) or a call inlined into it. A parent comes before its children.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InlineFrame {
+    pub parent: Option<u32>,
+    /// The linkage name if the debug data has one, else the plain name.
+    pub name: Arc<str>,
+    /// Where in the parent the call stood.
+    pub call_line: u32,
+    pub call_column: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Lines {
+    pub frames: Vec<InlineFrame>,
+    pub rows: Vec<LineRow>,
+}
+
+type Reader<'a> = EndianSlice<'a, LittleEndian>;
+type Dwarf<'a> = gimli::Dwarf<Reader<'a>>;
+type Unit<'a> = gimli::Unit<Reader<'a>>;
+
+const SECTIONS: [SectionId; 10] = [
+    SectionId::DebugAbbrev,
+    SectionId::DebugAddr,
+    SectionId::DebugAranges,
+    SectionId::DebugInfo,
+    SectionId::DebugLine,
+    SectionId::DebugLineStr,
+    SectionId::DebugRanges,
+    SectionId::DebugRngLists,
+    SectionId::DebugStr,
+    SectionId::DebugStrOffsets,
+];
+
+/// Parsed units borrow from the sections, and are kept beside them.
+pub struct DebugData {
+    units: Units<'static>,
+    /// Declared after what borrows from it, so that it is dropped last.
+    _sections: (Arc<Elf>, Vec<Vec<u8>>),
+}
+
+struct Units<'a> {
+    dwarf: Dwarf<'a>,
+    /// In the order of the section.
+    rows: Vec<LazyUnit<'a>>,
+    /// Sorted, with rows.
+    by_address: Vec<(Range<u64>, usize)>,
+}
+
+struct LazyUnit<'a> {
+    offset: usize,
+    header: gimli::UnitHeader<Reader<'a>>,
+    unit: OnceLock<Option<Box<Unit<'a>>>>,
+    lines: OnceLock<LineTable>,
+    subprograms: OnceLock<Subprograms>,
+}
+
+impl DebugData {
+    pub fn read(elf: &Arc<Elf>) -> Option<Self> {
+        elf.section(".debug_info")?;
+        let mut inflated = Vec::new();
+        let dwarf = gimli::Dwarf::load(|id| {
+            let contents = SECTIONS.contains(&id).then(|| elf.inflated(id.name())).flatten().unwrap_or_default();
+            let bytes: *const [u8] = &*contents;
+            if let std::borrow::Cow::Owned(buffer) = contents {
+                inflated.push(buffer);
+            }
+            // SAFETY: the bytes are in the mapping or in a buffer, and neither moves nor changes until `_sections` is
+            // dropped. No method of `DebugData` hands out anything that borrows from them.
+            Ok::<_, ()>(EndianSlice::new(unsafe { &*bytes }, LittleEndian))
+        });
+        Some(Self { units: Units::index(dwarf.ok()?), _sections: (elf.clone(), inflated) })
+    }
+
+    pub fn lines(&self, function: &Function) -> Option<Lines> {
+        let (lazy, unit) = self.units.at(function.address)?;
+        let places = self.units.line_table(lazy, unit).rows(function.addresses())?;
+        let (frames, changes) = scopes::inline_frames(&self.units, lazy, unit, function);
+        Some(Lines { frames, rows: merge(&places, &changes) })
+    }
+
+    /// Where the function is declared, or else where its own first line is.
+    pub fn source_file(&self, function: &Function) -> Option<String> {
+        let (lazy, unit) = self.units.at(function.address)?;
+        let (unit, file) = match scopes::declaration(&self.units, lazy, unit, function) {
+            Some(declared) => declared,
+            None => (unit, self.units.line_table(lazy, unit).file_at(function.address)?),
+        };
+        files::path(&self.units.dwarf, unit, file)
+    }
+}
+
+impl<'a> Units<'a> {
+    fn index(dwarf: Dwarf<'a>) -> Self {
+        let mut rows = Vec::new();
+        let mut headers = dwarf.units();
+        while let Ok(Some(header)) = headers.next() {
+            let (unit, lines, subprograms) = Default::default();
+            rows.push(LazyUnit { offset: header.offset().0, header, unit, lines, subprograms });
+        }
+        let mut units = Self { dwarf, rows, by_address: Vec::new() };
+
+        // The address table spares parsing every unit, but clang leaves its own units out of it.
+        let (mut by_address, mut listed) = (Vec::new(), FxHashSet::default());
+        let mut sets = units.dwarf.debug_aranges.headers();
+        while let Ok(Some(set)) = sets.next() {
+            let Ok(row) = units.rows.binary_search_by_key(&set.debug_info_offset().0, |lazy| lazy.offset) else {
+                continue;
+            };
+            let mut entries = set.entries();
+            while let Ok(Some(entry)) = entries.next() {
+                by_address.push((entry.range().begin..entry.range().end, row));
+                listed.insert(row);
+            }
+        }
+        for (row, lazy) in units.rows.iter().enumerate().filter(|(row, _)| !listed.contains(row)) {
+            let Some(Ok(mut ranges)) = units.parse(lazy).map(|unit| units.dwarf.unit_ranges(unit)) else { continue };
+            while let Ok(Some(range)) = ranges.next() {
+                by_address.push((range.begin..range.end, row));
+            }
+        }
+        units.by_address = by_start(by_address);
+        units
+    }
+
+    fn parse<'s>(&self, lazy: &'s LazyUnit<'a>) -> Option<&'s Unit<'a>> {
+        lazy.unit.get_or_init(|| self.dwarf.unit(lazy.header).ok().map(Box::new)).as_deref()
+    }
+
+    fn at(&self, address: u64) -> Option<(&LazyUnit<'a>, &Unit<'a>)> {
+        let lazy = &self.rows[covering(&self.by_address, address)?.1];
+        Some((lazy, self.parse(lazy)?))
+    }
+
+    /// The unit that holds the entry at this offset of the section.
+    fn holding(&self, offset: DebugInfoOffset) -> Option<&Unit<'a>> {
+        self.parse(self.rows[..self.rows.partition_point(|lazy| lazy.offset <= offset.0)].last()?)
+    }
+
+    fn line_table<'s>(&self, lazy: &'s LazyUnit<'a>, unit: &Unit<'a>) -> &'s LineTable {
+        lazy.lines.get_or_init(|| LineTable::read(&self.dwarf, unit))
+    }
+}
+
+/// Sorts ranges for [`covering`]. The linker leaves those of discarded code at address 0, and those of folded code
+/// on top of each other; the first stays.
+fn by_start<T>(mut ranges: Vec<(Range<u64>, T)>) -> Vec<(Range<u64>, T)> {
+    ranges.retain(|(range, _)| range.start > 1 && !range.is_empty());
+    ranges.sort_by_key(|(range, _)| range.start);
+    ranges.dedup_by(|later, earlier| later.0.end <= earlier.0.end);
+    ranges
+}
+
+fn covering<T>(sorted: &[(Range<u64>, T)], address: u64) -> Option<&(Range<u64>, T)> {
+    let started = &sorted[..sorted.partition_point(|(range, _)| range.start <= address)];
+    started.last().filter(|(range, _)| range.contains(&address))
+}
+
+/// Cuts the rows wherever the frame changes. `changes` has offsets and frames.
+fn merge(places: &[LineRow], changes: &[(u32, u32)]) -> Vec<LineRow> {
+    let mut rows = Vec::with_capacity(places.len() + changes.len());
+    let (mut changes, mut frame) = (changes.iter().peekable(), 0);
+    for (index, place) in places.iter().enumerate() {
+        while let Some(&(_, inner)) = changes.next_if(|(offset, _)| *offset <= place.offset) {
+            frame = inner;
+        }
+        rows.push(LineRow { frame, ..*place });
+        let end = places.get(index + 1).map_or(u32::MAX, |next| next.offset);
+        while let Some(&(offset, inner)) = changes.next_if(|(offset, _)| *offset < end) {
+            frame = inner;
+            rows.push(LineRow { offset, frame, ..*place });
+        }
+    }
+    rows.dedup_by(|later, earlier| LineRow { offset: earlier.offset, ..*later } == *earlier);
+    rows
+}

@@ -1,0 +1,104 @@
+//! Which functions a binary has, where they end and what llvm-bolt calls them.
+
+mod discover;
+mod fragments;
+mod index;
+mod naming;
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+pub use discover::{Stub, discover};
+use index::AddressIndex;
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+/// A row of [`Binary::functions`](super::Binary::functions).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FuncId(pub u32);
+
+impl FuncId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    /// BOLT's primary name: `main`, `helper/1`, `printf@PLT`.
+    pub name: String,
+    pub address: u64,
+    pub size: u32,
+    pub is_plt_stub: bool,
+}
+
+impl Function {
+    pub fn addresses(&self) -> Range<u64> {
+        self.address..self.address + u64::from(self.size)
+    }
+}
+
+/// What only the reading of a function's code needs.
+#[derive(Clone, Debug, Default)]
+pub struct Details {
+    /// The rows of the sorted symbols that name it.
+    pub symbols: Range<u32>,
+    pub exception_table: Option<u64>,
+    /// The pointer that a PLT stub jumps through.
+    pub slot: Option<u64>,
+    /// Whether unclaimed bytes follow, so that its end is no other function's start.
+    pub is_padded: bool,
+    /// Whether its bounds contradict another symbol or the unwind data.
+    pub is_disputed: bool,
+    /// Whether it is a fragment or has one.
+    pub is_split: bool,
+    pub parent: Option<FuncId>,
+}
+
+pub struct Functions {
+    /// In address order.
+    pub rows: Vec<Function>,
+    pub details: Vec<Details>,
+    /// The addresses of symbols inside functions.
+    pub inner_symbols: Vec<u64>,
+    /// Sorted by function.
+    aliases: Vec<(FuncId, String)>,
+    by_address: AddressIndex,
+    /// By a hash of the name, which spares a copy of every name.
+    by_name: OnceLock<FxHashMap<u64, FuncId>>,
+}
+
+impl Functions {
+    pub fn containing(&self, address: u64) -> Option<FuncId> {
+        self.by_address.containing(address).map(FuncId)
+    }
+
+    /// The function that holds this address anywhere but at its start.
+    pub fn surrounding(&self, address: u64) -> Option<FuncId> {
+        self.containing(address).filter(|&id| self.start(id) != address)
+    }
+
+    pub fn start(&self, id: FuncId) -> u64 {
+        self.by_address.start(id.0)
+    }
+
+    pub fn aliases(&self, id: FuncId) -> impl Iterator<Item = &str> {
+        let rest = &self.aliases[self.aliases.partition_point(|(owner, _)| *owner < id)..];
+        rest.iter().take_while(move |(owner, _)| *owner == id).map(|(_, name)| name.as_str())
+    }
+
+    pub fn find(&self, name: &str) -> Option<FuncId> {
+        let by_name = self.by_name.get_or_init(|| {
+            let primary = self.rows.iter().zip(0..).map(|(function, id)| (FuncId(id), &function.name));
+            let names = self.aliases.iter().map(|(id, name)| (*id, name)).chain(primary);
+            names.map(|(id, name)| (xxh3_64(name.as_bytes()), id)).collect()
+        });
+        let id = *by_name.get(&xxh3_64(name.as_bytes()))?;
+        (self.rows[id.index()].name == name || self.aliases(id).any(|alias| alias == name)).then_some(id)
+    }
+
+    /// The function itself, or the one that it was split from.
+    pub fn whole(&self, id: FuncId) -> FuncId {
+        self.details[id.index()].parent.unwrap_or(id)
+    }
+}

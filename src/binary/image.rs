@@ -1,0 +1,118 @@
+//! A binary before any of its code is decoded.
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::cfg::Callee;
+use super::decoder::Decoder;
+use super::elf::{DynamicRelocations, Elf, Relocation, RelocationKind, StaticRelocations, Symbols, find_debug_file};
+use super::functions::{self, Details, FuncId, Functions};
+use crate::problem::Problem;
+
+pub struct Image {
+    pub elf: Arc<Elf>,
+    /// The file with the DWARF: the binary itself, unless it has a separate debug file.
+    pub debug: Arc<Elf>,
+    pub decoder: Box<dyn Decoder>,
+    pub symbols: Symbols,
+    pub dynamic: DynamicRelocations,
+    /// Present if it was linked with `--emit-relocs`.
+    pub relocations: Option<StaticRelocations>,
+    pub functions: Functions,
+}
+
+/// One function's code.
+pub struct Body<'a> {
+    pub id: FuncId,
+    pub address: u64,
+    pub code: &'a [u8],
+    pub details: &'a Details,
+}
+
+impl Body<'_> {
+    pub fn addresses(&self) -> Range<u64> {
+        self.address..self.address + self.code.len() as u64
+    }
+
+    pub fn contains(&self, address: u64) -> bool {
+        address.wrapping_sub(self.address) < self.code.len() as u64
+    }
+}
+
+impl Image {
+    pub fn new(elf: Elf, debug_dirs: &[PathBuf], decoder: Box<dyn Decoder>) -> Result<Self, Problem> {
+        let elf = Arc::new(elf);
+        let debug = find_debug_file(&elf, debug_dirs)?.map_or_else(|| elf.clone(), Arc::new);
+        // Stripping only the debug data also takes the file symbols, which the debug file keeps.
+        let with_symbols = if debug.section(".symtab").is_some() { &debug } else { &elf };
+        let symbols = Symbols::read(with_symbols, |name| decoder.marks_data(name))?;
+        let dynamic = DynamicRelocations::read(&elf);
+        let relocations = StaticRelocations::read(&elf).or_else(|| StaticRelocations::read(&debug));
+        let stubs_in = |section: &str, address, code: &[u8]| decoder.plt_stubs(section, address, code);
+        let functions = functions::discover(&elf, &symbols, &dynamic, stubs_in);
+        Ok(Self { elf, debug, decoder, symbols, dynamic, relocations, functions })
+    }
+
+    pub fn body(&self, id: FuncId) -> Body<'_> {
+        let function = &self.functions.rows[id.index()];
+        let code = self.elf.bytes_at(function.address).and_then(|rest| rest.get(..function.size as usize));
+        let details = &self.functions.details[id.index()];
+        Body { id, address: function.address, code: code.unwrap_or_default(), details }
+    }
+
+    /// Whether a jump or call to this address is what `__builtin_unreachable` leaves, which BOLT makes a nop.
+    pub fn is_past_end(&self, body: &Body, target: u64) -> bool {
+        target == body.addresses().end && (body.details.is_padded || self.elf.section_at(target).is_none())
+    }
+
+    pub fn relocations_in(&self, addresses: Range<u64>) -> impl Iterator<Item = Relocation> {
+        self.relocations.as_ref().map(|relocations| relocations.within(addresses)).into_iter().flatten()
+    }
+
+    /// The start of the data symbol that holds this address, or else the address.
+    pub fn object_start(&self, address: u64) -> u64 {
+        self.symbols.containing(address).map_or(address, |symbol| symbol.address)
+    }
+
+    /// What a symbol at this address adds to a strict hash: nothing if it is in a function.
+    pub fn code_symbol(&self, address: u64) -> Option<u64> {
+        self.functions.containing(address).is_none().then_some(address)
+    }
+
+    /// Whether a mapping symbol marks this address in the code as data.
+    pub fn is_data(&self, address: u64) -> bool {
+        self.data_from(address).first().is_some_and(|data| data.contains(&address))
+    }
+
+    /// The stretches of data in the code that end after this address.
+    pub fn data_from(&self, address: u64) -> &[Range<u64>] {
+        let data = &self.symbols.data_in_code;
+        &data[data.partition_point(|data| data.end <= address)..]
+    }
+
+    /// In a binary of fixed position, whether this number could be the address of some of its code or data.
+    pub fn is_fixed_address(&self, value: u64) -> bool {
+        !self.elf.is_position_independent && self.elf.section_at(value).is_some()
+    }
+
+    /// What a call through the pointer at this address reaches.
+    pub fn slot(&self, address: u64) -> Callee {
+        let (content, import) = match self.dynamic.at(address) {
+            Some((relocation, name)) => {
+                let is_resolved = self.decoder.relocation_kind(relocation.r_type) == RelocationKind::Resolved
+                    || relocation.symbol_type == object::elf::STT_GNU_IFUNC;
+                ((!is_resolved).then(|| relocation.target()), if name.is_empty() { 0 } else { xxh3_64(name) })
+            }
+            None => (self.elf.pointer_at(address), 0),
+        };
+        // A variable's first value says nothing of what it holds when the call runs.
+        let is_constant = self.elf.section_at(address).is_some_and(|section| {
+            !section.is_writable() || section.name.starts_with(".got") || section.name.starts_with(".data.rel.ro")
+        });
+        let function = content.filter(|_| is_constant).and_then(|content| self.functions.containing(content));
+        Callee::Slot { function, import }
+    }
+}
