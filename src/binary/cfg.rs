@@ -20,6 +20,9 @@ pub struct Cfg {
     pub instructions: Vec<Instruction>,
     /// Each block with the landing pads that its calls unwind to, sorted by block. These are not edges.
     pub throws: Vec<(u32, u32)>,
+    /// Functions that a profile of this one must also name. llvm-bolt reads only named functions, and without these
+    /// it would take the start of their jump tables for the end of this one's, and count other blocks.
+    pub table_neighbours: Vec<FuncId>,
 }
 
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 use object::elf::RelocationType;
 
 use super::cfg::Condition;
-use super::elf::{Architecture, RelocationKind};
+use super::elf::{Architecture, FrameRule, RelocationKind};
 use super::functions::Stub;
 use super::image::{Body, Image};
 use super::listing::Listing;
@@ -20,6 +20,10 @@ pub trait Decoder: Send + Sync {
 
     /// Where a function leads that the linker added to reach a distant one.
     fn veneer_target(&self, body: &Body) -> Option<u64>;
+
+    /// Whether the function has linked its own frame into the chain of frame pointers, given a way to ask its unwind
+    /// data about a register.
+    fn has_frame(&self, rule: &dyn Fn(gimli::Register) -> Option<FrameRule>) -> Option<bool>;
 
     /// A quick pass that notes what other functions need to know of this one. It runs over the whole binary.
     fn survey(&self, image: &Image, body: &Body, found: &mut Survey);

@@ -1,6 +1,7 @@
 //! A function's instructions as a decoder hands them over, before they are cut into blocks.
 
 use super::cfg::{Condition, Instruction, Role};
+use super::functions::FuncId;
 use super::opcodes::Spelling;
 
 #[derive(Default)]
@@ -61,6 +62,8 @@ pub struct Table {
     /// Whether its entries are offsets from its start, rather than addresses.
     pub is_relative: bool,
     pub targets: Vec<u64>,
+    /// The function whose table follows, if this one would otherwise seem to go on.
+    pub stopped_by: Option<FuncId>,
 }
 
 impl Table {

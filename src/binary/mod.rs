@@ -4,6 +4,7 @@
 //! A function is decoded (`x86_64`, `aarch64`) and cut into blocks (`build`) only when its CFG is asked for.
 
 mod aarch64;
+mod bolted;
 mod build;
 mod cfg;
 mod decoder;
@@ -21,10 +22,11 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::Result;
+pub use bolted::{Origin, Translation};
 pub use cfg::*;
 pub use dwarf::{InlineFrame, LineRow, Lines};
+pub use elf::Architecture;
 use elf::Elf;
-pub use elf::{Architecture, Segment};
 pub use functions::{FuncId, Function};
 use image::Image;
 use references::References;
@@ -64,10 +66,7 @@ impl Binary {
         let decoder = decoder::for_architecture(elf.architecture, release);
         let image = Image::new(elf, &options.debug_dirs, decoder)?;
         if image.functions.rows.iter().all(|function| function.is_plt_stub) {
-            let remedy = "give the unstripped binary, or the folder of its debug file with --debug-dir";
-            return Err(Problem::new("no_functions", "has neither symbols nor unwind data", remedy)
-                .in_file(path)
-                .into());
+            return Err(without_symbols("no_functions", "has neither symbols nor unwind data").in_file(path).into());
         }
         let cfgs = image.functions.rows.iter().map(|_| OnceLock::new()).collect();
         Ok(Self { references: References::find(&image), image, cfgs, dwarf: OnceLock::new() })
@@ -105,8 +104,26 @@ impl Binary {
         self.image.relocations.is_some()
     }
 
-    pub fn segments(&self) -> &[Segment] {
-        &self.image.elf.segments
+    pub fn is_position_independent(&self) -> bool {
+        self.image.elf.is_position_independent
+    }
+
+    /// The address of the code at this offset in the file.
+    pub fn address_of_file_offset(&self, offset: u64) -> Option<u64> {
+        self.image.elf.address_of_file_offset(offset)
+    }
+
+    /// Whether the function's own frame is in the chain of frame pointers at this address; `None` without unwind data.
+    pub fn has_frame_at(&self, address: u64) -> Option<bool> {
+        let frame = self.image.functions.details[self.containing(address)?.index()].frame?;
+        self.image.decoder.has_frame(&|register| elf::frame_rule(&self.image.elf, frame, address, register))
+    }
+
+    /// The names of the symbols outside the code.
+    pub fn data_symbols(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        let symbols = &self.image.symbols;
+        let data = symbols.sorted.iter().filter(|s| s.code_end.is_none() && s.kind != elf::SymbolKind::Section);
+        data.map(|symbol| names::from_bytes(symbols.name(symbol)))
     }
 
     /// A section's bytes as they are stored, from the binary or else from its debug file.
@@ -205,9 +222,19 @@ impl Binary {
         })
     }
 
+    /// The name of the function's compilation unit, as its DWARF spells it.
+    pub fn unit_name(&self, id: FuncId) -> Option<String> {
+        self.debug_data()?.unit_name(self.function(id))
+    }
+
     fn debug_data(&self) -> Option<&dwarf::DebugData> {
         self.dwarf.get_or_init(|| dwarf::DebugData::read(&self.image.debug)).as_ref()
     }
+}
+
+/// The problem of a binary that was stripped, with the remedy.
+pub fn without_symbols(code: &str, cause: &str) -> Problem {
+    Problem::new(code, cause, "give the unstripped binary, or the folder of its debug file with --debug-dir")
 }
 
 fn check_is_original(elf: &Elf) -> Result<(), Problem> {

@@ -7,9 +7,8 @@ use std::process::ExitCode;
 use rayon::prelude::*;
 
 use super::options::bolt_version;
-use crate::binary::{Binary, FuncId, OpenOptions};
+use crate::binary::{Binary, FuncId, OpenOptions, without_symbols};
 use crate::names;
-use crate::problem::Problem;
 
 /// List a binary's functions with the names, hashes and block counts that llvm-bolt gives them
 #[derive(clap::Args)]
@@ -64,8 +63,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         Binary::open(&args.binary, &OpenOptions { debug_dirs: args.debug_dir, bolt_version: args.bolt_version })?;
     if binary.is_stripped() {
         let cause = "has no symbols, so its functions are named by their addresses";
-        let remedy = "give the unstripped binary, or the folder of its debug file with --debug-dir";
-        super::warn(&[Problem::new("stripped_binary", cause, remedy).in_file(&args.binary)]);
+        super::warn(&[without_symbols("stripped_binary", cause).in_file(&args.binary)]);
     }
     let columns = if args.blocks { BLOCK_COLUMNS } else { FUNCTION_COLUMNS };
     let mut output = BufWriter::new(io::stdout().lock());

@@ -11,7 +11,7 @@ use object::elf;
 
 use super::cfg::Condition;
 use super::decoder::{Decoder, Survey, TableStart};
-use super::elf::RelocationKind;
+use super::elf::{FrameRule, RelocationKind};
 use super::functions::Stub;
 use super::image::{Body, Image};
 use super::listing::Listing;
@@ -106,6 +106,11 @@ impl Decoder for AArch64 {
             }
             _ => None,
         }
+    }
+
+    fn has_frame(&self, rule: &dyn Fn(gimli::Register) -> Option<FrameRule>) -> Option<bool> {
+        // GCC goes on counting from the stack pointer after it has made the frame record.
+        rule(gimli::AArch64::X29).map(|rule| rule.is_base || rule.is_saved)
     }
 
     fn survey(&self, image: &Image, body: &Body, found: &mut Survey) {

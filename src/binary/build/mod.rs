@@ -57,6 +57,7 @@ pub fn cfg(image: &Image, references: &References, id: FuncId) -> Option<Cfg> {
     hashes::hash_blocks(decoder, &listing, &mut cfg);
     cfg.hash = function_hash(decoder, [&listing.instructions[..]]);
     cfg.strict_mode_hash = strict_mode_hash.unwrap_or(cfg.hash);
+    cfg.table_neighbours = listing.tables.iter().filter_map(|table| table.stopped_by).collect();
     cfg.instructions = listing.instructions;
     Some(cfg)
 }

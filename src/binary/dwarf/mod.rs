@@ -110,6 +110,10 @@ impl DebugData {
         Some(Lines { frames, rows: merge(&places, &changes) })
     }
 
+    pub fn unit_name(&self, function: &Function) -> Option<String> {
+        Some(self.units.at(function.address)?.1.name?.to_string_lossy().into_owned())
+    }
+
     /// Where the function is declared, or else where its own first line is.
     pub fn source_file(&self, function: &Function) -> Option<String> {
         let (lazy, unit) = self.units.at(function.address)?;

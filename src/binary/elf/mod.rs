@@ -15,7 +15,7 @@ use object::read::elf::{ElfFile64, FileHeader, ProgramHeader, SectionHeader};
 use object::{LittleEndian as LE, Object, ObjectSection, Pod, elf};
 pub use relocations::{DynamicRelocations, Relocation, RelocationKind, StaticRelocations};
 pub use symbols::{Symbol, SymbolKind, Symbols};
-pub use unwind::{CallRange, Frame, call_ranges, frames};
+pub use unwind::{CallRange, Frame, FrameRule, call_ranges, frame_rule, frames};
 
 use crate::files;
 use crate::problem::Problem;
@@ -26,13 +26,11 @@ pub enum Architecture {
     AArch64,
 }
 
-/// A part of the file that the loader maps.
-#[derive(Clone, Copy, Debug)]
-pub struct Segment {
-    pub address: u64,
-    pub file_offset: u64,
-    pub file_size: u64,
-    pub is_executable: bool,
+/// A part of the file that the loader maps as code.
+struct Segment {
+    address: u64,
+    file_offset: u64,
+    file_size: u64,
 }
 
 pub struct Section {
@@ -76,7 +74,7 @@ pub struct Elf {
     pub is_position_independent: bool,
     pub build_id: Option<String>,
     pub sections: Vec<Section>,
-    pub segments: Vec<Segment>,
+    segments: Vec<Segment>,
     bytes: Mmap,
     /// The addresses of the loaded sections, in order, with their rows.
     loaded: Vec<(Range<u64>, usize)>,
@@ -117,11 +115,10 @@ impl Elf {
         loaded.sort_by_key(|(addresses, _)| addresses.start);
 
         let segments = file.elf_program_headers().iter().filter(|header| header.p_type(LE) == elf::PT_LOAD);
-        let segments = segments.map(|header| Segment {
+        let segments = segments.filter(|header| header.p_flags(LE) & elf::PF_X == elf::PF_X).map(|header| Segment {
             address: header.p_vaddr(LE),
             file_offset: header.p_offset(LE),
             file_size: header.p_filesz(LE),
-            is_executable: header.p_flags(LE) & elf::PF_X == elf::PF_X,
         });
         let hex = |id: &[u8]| id.iter().map(|byte| format!("{byte:02x}")).collect();
         Ok(Self {
@@ -144,6 +141,14 @@ impl Elf {
         let row = self.loaded.partition_point(|(addresses, _)| addresses.start <= address).checked_sub(1)?;
         let (addresses, section) = &self.loaded[row];
         addresses.contains(&address).then(|| &self.sections[*section])
+    }
+
+    /// The address of the code at this offset in the file.
+    pub fn address_of_file_offset(&self, offset: u64) -> Option<u64> {
+        self.segments.iter().find_map(|segment| {
+            let distance = offset.checked_sub(segment.file_offset).filter(|&distance| distance < segment.file_size)?;
+            segment.address.checked_add(distance)
+        })
     }
 
     pub fn contents(&self, section: &Section) -> &[u8] {

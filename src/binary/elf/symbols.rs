@@ -27,6 +27,8 @@ pub struct Symbol {
     pub size: u64,
     pub kind: SymbolKind,
     pub is_global: bool,
+    /// In the symbol table.
+    pub row: u32,
     /// The row of the `STT_FILE` symbol before a local one.
     pub file: Option<u32>,
     /// Where its section ends, if that holds code.
@@ -75,7 +77,7 @@ impl Symbols {
             let start = if kind == SymbolKind::Section { record.st_shndx(LE).0.into() } else { record.st_name(LE) };
             let (name, is_global) = (start..start.saturating_add(name.len() as u32), !record.is_local());
             let file = file.filter(|_| !is_global);
-            sorted.push(Symbol { address, size, kind, is_global, file, code_end, name, reach: 0 });
+            sorted.push(Symbol { address, size, kind, is_global, row: row as u32, file, code_end, name, reach: 0 });
         }
 
         let rank = |kind| if kind == SymbolKind::Label { SymbolKind::Other } else { kind };

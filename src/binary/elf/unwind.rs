@@ -11,14 +11,22 @@ pub struct Frame {
     pub address: u64,
     pub size: u64,
     pub exception_table: Option<u64>,
+    /// Of the entry, in its section.
+    pub offset: u32,
+}
+
+fn section(elf: &Elf) -> Option<(EhFrame<EndianSlice<'_, LittleEndian>>, BaseAddresses)> {
+    let section = elf.section(".eh_frame")?;
+    let mut eh_frame = EhFrame::new(elf.contents(section), LittleEndian);
+    eh_frame.set_address_size(8);
+    // This only admits the rule for signed return addresses, whose number no other architecture here uses.
+    eh_frame.set_vendor(gimli::Vendor::AArch64);
+    Some((eh_frame, BaseAddresses::default().set_eh_frame(section.address)))
 }
 
 /// In address order. Damage ends the list early: symbols still give most functions' bounds.
 pub fn frames(elf: &Elf) -> Vec<Frame> {
-    let Some(section) = elf.section(".eh_frame") else { return Vec::new() };
-    let mut eh_frame = EhFrame::new(elf.contents(section), LittleEndian);
-    eh_frame.set_address_size(8);
-    let bases = BaseAddresses::default().set_eh_frame(section.address);
+    let Some((eh_frame, bases)) = section(elf) else { return Vec::new() };
     let (mut frames, mut shared) = (Vec::new(), Vec::new());
     let mut entries = eh_frame.entries(&bases);
     while let Ok(Some(entry)) = entries.next() {
@@ -36,12 +44,32 @@ pub fn frames(elf: &Elf) -> Vec<Frame> {
                     Some(Pointer::Direct(address)) => Some(address),
                     _ => None,
                 };
-                frames.push(Frame { address: fde.initial_address(), size: fde.len(), exception_table });
+                let (address, size, offset) = (fde.initial_address(), fde.len(), fde.offset() as u32);
+                frames.push(Frame { address, size, exception_table, offset });
             }
         }
     }
     frames.sort_by_key(|frame| frame.address);
     frames
+}
+
+/// What the unwind data says of one register at one instruction.
+pub struct FrameRule {
+    /// The frame's address counts from it.
+    pub is_base: bool,
+    pub is_saved: bool,
+}
+
+/// `frame` is a [`Frame::offset`], and `register` has DWARF's numbering.
+pub fn frame_rule(elf: &Elf, frame: u32, address: u64, register: gimli::Register) -> Option<FrameRule> {
+    let (eh_frame, bases) = section(elf)?;
+    let fde = eh_frame.fde_from_offset(&bases, (frame as usize).into(), EhFrame::cie_from_offset).ok()?;
+    let mut context = gimli::UnwindContext::new();
+    let row = fde.unwind_info_for_address(&eh_frame, &bases, &mut context, address).ok()?;
+    Some(FrameRule {
+        is_base: matches!(*row.cfa(), gimli::CfaRule::RegisterAndOffset { register: base, .. } if base == register),
+        is_saved: matches!(row.register(register), Some(gimli::RegisterRule::Offset(_))),
+    })
 }
 
 /// Code whose calls unwind to one landing pad.

@@ -67,7 +67,7 @@ pub fn discover(
     let name = |frame: &Frame| format!("__BOLT_FDE_FUNCat{:x}", frame.address);
     let unnamed = unnamed.map(|frame| {
         let mut draft = Draft::new(name(frame), frame.address, frame.size);
-        draft.details.exception_table = frame.exception_table;
+        (draft.details.frame, draft.details.exception_table) = (Some(frame.offset), frame.exception_table);
         draft
     });
     let unnamed = unnamed.collect();
@@ -127,6 +127,7 @@ fn from_symbols(elf: &Elf, symbols: &Symbols, frames: &[Frame], inner_symbols: &
                 let straddles = |before: &Frame| symbol.address - before.address < before.size;
                 draft.details.is_disputed = frame.is_none() && frames[..next_frame].last().is_some_and(straddles);
                 draft.details.exception_table = frame.and_then(|frame| frame.exception_table);
+                draft.details.frame = frame.map(|frame| frame.offset);
                 draft.details.symbols = row..row + 1;
                 draft.aliases.extend(name.with_file());
                 drafts.push(draft);

@@ -43,6 +43,8 @@ impl Function {
 pub struct Details {
     /// The rows of the sorted symbols that name it.
     pub symbols: Range<u32>,
+    /// The offset of its unwind entry.
+    pub frame: Option<u32>,
     pub exception_table: Option<u64>,
     /// The pointer that a PLT stub jumps through.
     pub slot: Option<u64>,

@@ -73,11 +73,16 @@ pub fn read(image: &Image, body: &Body, code: &[Instruction], own: &[(u64, bool)
 
     let tables = own.iter().enumerate().map(|(row, &(address, is_relative))| {
         let later = &all[all.partition_point(|start| start.address <= address)..];
-        let foreign = later.iter().find(|start| start.function != body.id).map(|start| start.address);
-        let next = foreign.into_iter().chain(own.get(row + 1).map(|next| next.0)).min().unwrap_or(u64::MAX);
-        let room = (next - address) / if is_relative { 4 } else { 8 };
-        let targets = vouched_targets(image, body, address, is_relative).take(room as usize);
-        Table { address, is_relative, targets: targets.take_while(|&target| is_instruction(target)).collect() }
+        let foreign = later.iter().find(|start| start.function != body.id);
+        let next =
+            own.get(row + 1).map_or(u64::MAX, |next| next.0).min(foreign.map_or(u64::MAX, |start| start.address));
+        let room = ((next - address) / if is_relative { 4 } else { 8 }) as usize;
+        let targets = vouched_targets(image, body, address, is_relative).take(room + 1);
+        let mut targets: Vec<u64> = targets.take_while(|&target| is_instruction(target)).collect();
+        let stopped_by =
+            foreign.filter(|start| start.address == next && targets.len() > room).map(|start| start.function);
+        targets.truncate(room);
+        Table { address, is_relative, targets, stopped_by }
     });
     tables.collect()
 }

@@ -14,7 +14,7 @@ use object::elf;
 
 use super::cfg::Condition;
 use super::decoder::{Decoder, Survey, TableStart};
-use super::elf::RelocationKind;
+use super::elf::{FrameRule, RelocationKind};
 use super::functions::Stub;
 use super::image::{Body, Image};
 use super::listing::Listing;
@@ -64,6 +64,10 @@ impl Decoder for X86_64 {
 
     fn veneer_target(&self, _body: &Body) -> Option<u64> {
         None
+    }
+
+    fn has_frame(&self, rule: &dyn Fn(gimli::Register) -> Option<FrameRule>) -> Option<bool> {
+        rule(gimli::X86_64::RBP).map(|rule| rule.is_base)
     }
 
     fn survey(&self, image: &Image, body: &Body, found: &mut Survey) {
