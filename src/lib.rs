@@ -14,6 +14,8 @@ pub mod binary;
 
 pub mod profile;
 
+pub mod layout;
+
 pub mod callgraph;
 
 pub mod evaluate;
