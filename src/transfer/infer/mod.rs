@@ -148,9 +148,7 @@ impl Problem<'_> {
         let (sum, sites) = calls.fold((0.0, 0.0), |(sum, sites), (_, site)| (sum + site.count, sites + 1.0));
         let weight = pair.confidence * tune!("z_call", 1.0) * f32::sqrt(sites);
         let is_read = |row: usize| {
-            self.readings.values()[row as usize]
-                .known
-                .is_some_and(|(_, weight): (f64, f32)| weight > 0.3 * pair.confidence)
+            self.readings.values()[row].known.is_some_and(|(_, weight): (f64, f32)| weight > 0.3 * pair.confidence)
         };
         match (sites > 0.0, self.readings.rows(node).any(is_read)) {
             (true, _) => self.reading(sum / f64::from(sites), weight, weight),

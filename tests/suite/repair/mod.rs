@@ -1,1 +1,6 @@
-//! Tests of `repair`.
+//! Repairs, through the library and the command line.
+
+mod blocks;
+mod command;
+mod merge;
+mod moved_code;

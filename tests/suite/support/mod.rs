@@ -1,5 +1,8 @@
 //! What all tests share.
 
+pub mod edit;
+pub mod program;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
