@@ -84,7 +84,7 @@ pub fn best_sharers(old: &Keyed, new: &Keyed, most: usize) -> Result<Vec<(u32, u
     }
     let new = new.frame("new")?;
     // Whole numbers, so that the sum does not depend on the order in which threads add it.
-    let worth = (lit(1u32 << 16).floor_div(col("size"))).cast(DataType::UInt64).alias("worth");
+    let worth = (lit(65536.0) / col("size").cast(DataType::Float64)).cast(DataType::UInt64).alias("worth");
     let rare = bucket_sizes(new.clone()).filter(col("size").lt_eq(lit(BUCKET_LIMIT))).select([col("key"), worth]);
     let found = old
         .frame("old")?

@@ -6,6 +6,7 @@ mod revise;
 mod settle;
 mod sides;
 mod stages;
+mod stubs;
 pub(crate) mod traits;
 
 use anyhow::Result;

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{MatchOptions, Matches, traits};
-use crate::binary::{Binary, Cfg, FuncId};
+use super::{MatchOptions, Matches, stubs, traits};
+use crate::binary::{Binary, CallSite, Cfg, FuncId};
 use crate::callgraph::CallGraph;
 use crate::names;
 use crate::profile::{FunctionProfile, Hashes, Profile};
@@ -19,6 +19,9 @@ pub struct Sides<'a> {
     pub options: &'a MatchOptions,
     pub old_stable: Vec<u64>,
     pub new_stable: Vec<u64>,
+    /// The function behind each new one, which differs for a stub, and the id behind each old stub's.
+    new_targets: Vec<FuncId>,
+    old_targets: FxHashMap<u32, u32>,
     rows_by_id: FxHashMap<u32, u32>,
     callee_names: FxHashMap<u32, &'a str>,
     /// Each old function's traits with their share of its identity. Rare ones have more.
@@ -46,13 +49,18 @@ impl<'a> Sides<'a> {
         new: &'a Binary,
         options: &'a MatchOptions,
     ) -> Self {
+        let new_targets = stubs::targets(new);
+        let own_keys: Vec<_> = new.functions().par_iter().map(|function| traits::stable_key(&function.name)).collect();
         let mut sides = Self {
             profile,
             old_binary,
             new,
             options,
             old_stable: profile.functions.par_iter().map(|function| traits::stable_key(&function.name)).collect(),
-            new_stable: new.functions().par_iter().map(|function| traits::stable_key(&function.name)).collect(),
+            new_stable: new_targets.iter().map(|target| own_keys[target.index()]).collect(),
+            old_targets: old_binary
+                .map_or_else(|| stubs::from_counts(profile, new, &new_targets), stubs::from_old_binary),
+            new_targets,
             rows_by_id: profile.functions.iter().zip(0..).map(|(function, row)| (function.id, row)).collect(),
             callee_names: profile.callee_names.iter().map(|(id, name)| (*id, name.as_str())).collect(),
             old_traits: Vec::new(),
@@ -67,12 +75,27 @@ impl<'a> Sides<'a> {
         &self.profile.functions[row as usize]
     }
 
+    /// The id of the function that a call to this id reaches.
+    pub fn old_target(&self, id: u32) -> u32 {
+        self.old_targets.get(&id).copied().unwrap_or(id)
+    }
+
+    pub fn new_target(&self, callee: FuncId) -> FuncId {
+        self.new_targets[callee.index()]
+    }
+
+    /// The function that a new call site is sure to reach.
+    pub fn new_callee(&self, site: &CallSite) -> Option<FuncId> {
+        traits::known_callee(site.callee).map(|callee| self.new_target(callee))
+    }
+
     pub fn row_of_id(&self, id: u32) -> Option<u32> {
-        self.rows_by_id.get(&id).copied()
+        self.rows_by_id.get(&self.old_target(id)).copied()
     }
 
     /// The name behind a call's id, which a profile alone may not tell.
     pub fn name_of_id(&self, id: u32) -> Option<&'a str> {
+        let id = self.old_target(id);
         let listed = self.row_of_id(id).map(|row| self.old(row).name.as_str());
         let in_binary = || Some(self.old_binary?.functions().get(id.checked_sub(1)? as usize)?.name.as_str());
         listed.or_else(|| self.callee_names.get(&id).copied()).or_else(in_binary)
@@ -116,7 +139,7 @@ impl<'a> Sides<'a> {
     pub fn sketch(&self, id: FuncId) -> &Sketch {
         self.sketches[id.index()].get_or_init(|| {
             let Some(cfg) = self.new.peek_cfg(id) else { return Sketch::default() };
-            let callees = sorted(cfg.calls.iter().filter_map(|call| traits::known_callee(call.callee)).collect());
+            let callees = sorted(cfg.calls.iter().filter_map(|call| self.new_callee(call)).collect());
             let mut found = Vec::with_capacity(2 * cfg.blocks.len() + callees.len());
             found.extend(cfg.blocks.iter().flat_map(|block| [traits::loose(block.hash), traits::strict(block.hash)]));
             found.extend(callees.iter().map(|callee| traits::callee(self.new_stable[callee.index()])));

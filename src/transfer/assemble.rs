@@ -43,8 +43,9 @@ impl Assembly {
             |profile: &FunctionProfile| profile.entries > 0 || profile.blocks.iter().any(|block| block.weight() > 0);
         let known: rustc_hash::FxHashSet<FuncId> =
             self.0.iter().filter(|(_, profile)| has_counts(profile)).map(|(&id, _)| id).collect();
-        let is_new = |id: FuncId| !known.contains(&id) && !inference.binary.function(id).is_plt_stub;
-        let mut wave = arrivals(self.0.iter().map(|(&id, profile)| (id, profile)), is_new);
+        let is_new = |id: &FuncId| !known.contains(id) && !inference.binary.function(*id).is_plt_stub;
+        let if_new = |callee: FuncId| Some(callees.sides.new_target(callee)).filter(is_new);
+        let mut wave = arrivals(self.0.iter().map(|(&id, profile)| (id, profile)), if_new);
         let mut guessed = 0.0;
         for depth in 1..=GUESS_DEPTH {
             let guess = |(id, entries): (FuncId, u64)| {
@@ -60,7 +61,7 @@ impl Assembly {
                 (id, solved.unwrap_or_else(|| FunctionProfile::entered(entries, cfg)))
             };
             let guesses: Vec<_> = wave.into_par_iter().map(guess).collect();
-            wave = arrivals(guesses.iter().map(|(id, profile)| (*id, profile)), is_new);
+            wave = arrivals(guesses.iter().map(|(id, profile)| (*id, profile)), if_new);
             for (id, profile) in guesses {
                 guessed += profile.weight(Kind::Branches) as f64;
                 self.add(id, profile);
@@ -82,14 +83,15 @@ impl Assembly {
 /// The calls that these profiles make to the main entry of each wanted function, recursion aside.
 fn arrivals<'a>(
     profiles: impl Iterator<Item = (FuncId, &'a FunctionProfile)>,
-    is_wanted: impl Fn(FuncId) -> bool,
+    if_wanted: impl Fn(FuncId) -> Option<FuncId>,
 ) -> BTreeMap<FuncId, u64> {
     let mut found = BTreeMap::new();
     for (caller, profile) in profiles {
         for call in
             profile.blocks.iter().flat_map(|block| &block.calls).filter(|call| call.entry == 0 && call.count > 0)
         {
-            if let Some(callee) = call.callee.checked_sub(1).map(FuncId).filter(|&id| id != caller && is_wanted(id)) {
+            if let Some(callee) = call.callee.checked_sub(1).map(FuncId).and_then(&if_wanted).filter(|&id| id != caller)
+            {
                 sum::grow(found.entry(callee).or_default(), call.count);
             }
         }

@@ -32,6 +32,10 @@ impl Callees<'_> {
         }
     }
 
+    pub fn row_of(&self, id: u32) -> Option<u32> {
+        self.sides.row_of_id(id).or_else(|| self.matches.old_of(*self.stubs.get(&id)?))
+    }
+
     /// Keys follow stable names, so that twins share one and a wrong choice between them misleads nothing.
     pub fn new_key(&self, new: FuncId) -> u32 {
         traits::callee(self.sides.new_stable[new.index()])

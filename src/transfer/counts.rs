@@ -35,7 +35,7 @@ impl<'a> Counts<'a> {
     fn adopt_moved_indirect_calls(&mut self) {
         let (old, new) = (&self.aligned.old, &self.aligned.new);
         let is_orphan = |&(row, site): &(usize, &super::body::Site)| {
-            site.new_callee().is_none() && !self.inherited.contains_key(&row)
+            site.new_callee.is_none() && !self.inherited.contains_key(&row)
         };
         let hot = new.indices().filter(|&node| self.flows.nodes[node as usize] > 0.0);
         let orphans = hot.flat_map(|node| new.open_sites(node).filter(is_orphan).map(move |(row, _)| (node, row)));
@@ -83,7 +83,7 @@ impl<'a> Counts<'a> {
         // A profiler may be blind to a site, as to calls that leave the binary.
         let is_unseen =
             self.counting == Counting::Exact && self.inherited.get(&row).is_some_and(|&(_, share)| share == 0.0);
-        if is_unseen && site.new_callee().is_none() { 0.0 } else { flow }
+        if is_unseen && site.new_callee.is_none() { 0.0 } else { flow }
     }
 
     pub fn of_part(&self, part: usize) -> FunctionProfile {

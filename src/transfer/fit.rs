@@ -149,7 +149,7 @@ impl Fit<'_> {
 
     fn call_evidence(&self, callees: Callees) -> Vec<CallEvidence> {
         match self {
-            Fit::Unchanged(unchanged) => unchanged.call_evidence().collect(),
+            Fit::Unchanged(unchanged) => unchanged.call_evidence(callees.sides).collect(),
             Fit::Changed(aligned) => aligned.call_evidence(callees).collect(),
             Fit::Opaque => Vec::new(),
         }

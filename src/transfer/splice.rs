@@ -35,9 +35,10 @@ impl Splicer<'_> {
         let (old, new, callees) = (&aligned.old, &aligned.new, self.callees);
         let (mut old_settled, mut new_settled) = (FxHashSet::default(), FxHashSet::default());
         for (ours, theirs) in counts.origins() {
-            let is_same = match (old.sites[ours].old_callee(), new.sites[theirs].new_callee()) {
+            let is_same = match (old.sites[ours].old_callee(), new.sites[theirs].new_callee) {
                 (Some(id), Some(callee)) => {
-                    callees.old_key(id) == callees.new_key(callee) || self.redirected.contains(&(id, callee))
+                    callees.old_key(id) == callees.new_key(callee)
+                        || self.redirected.contains(&(callees.sides.old_target(id), callee))
                 }
                 (_, callee) => callee.is_none(),
             };
@@ -87,7 +88,7 @@ impl Splicer<'_> {
         lost.sort_by(|a, b| old.sites[b.1].count.total_cmp(&old.sites[a.1].count));
         let mut room = tune!("old_room", 2000.0) as usize;
         let splice = |(node, site): (u32, usize)| {
-            let row = sides.row_of_id(old.sites[site].old_callee()?)?;
+            let row = self.callees.row_of(old.sites[site].old_callee()?)?;
             let callee = sides.old(row);
             let is_plain = callee.entries > 0 && old.sites[site].calls.iter().all(|call| call.entry == 0);
             let is_worth =
@@ -107,7 +108,7 @@ impl Splicer<'_> {
         let binary = self.callees.sides.new;
         let mut room = tune!("new_room", 2000.0) as usize;
         let splice = |(node, site): (u32, usize)| {
-            let callee = new.sites[site].new_callee().filter(|&callee| !binary.function(callee).is_plt_stub)?;
+            let callee = new.sites[site].new_callee.filter(|&callee| !binary.function(callee).is_plt_stub)?;
             let is_conditional = new.sites[site].code?.is_tail && new.node(node).degree > 0;
             if is_conditional || new.call_chain(node).any(|caller| caller == callee.0) {
                 return None;

@@ -88,10 +88,10 @@ impl<'a> Unchanged<'a> {
         })
     }
 
-    pub fn call_evidence(&self) -> impl Iterator<Item = CallEvidence> {
+    pub fn call_evidence(&self, sides: &Sides) -> impl Iterator<Item = CallEvidence> {
         self.old.blocks.iter().flat_map(|listed| self.sites(listed)).filter_map(|(calls, site)| {
-            let new = traits::known_callee(site?.callee)?;
-            Some(CallEvidence { id: calls[0].callee, new, count: calls[0].count as f64 })
+            let new = sides.new_callee(site?)?;
+            Some(CallEvidence { id: sides.old_target(calls[0].callee), new, count: calls[0].count as f64 })
         })
     }
 

@@ -42,7 +42,12 @@ fn stable_namesakes(sides: &Sides, matches: &Matches) -> Result<(Vec<(u32, u32)>
         let aliases = sides.new.aliases(new).map(traits::stable_key);
         aliases.chain([sides.new_stable[new.index()]]).map(move |key| (new.0, key))
     };
-    join_nearby(sides, matches, &old, &matches.unmatched_new().flat_map(keys_of).collect())
+    join_nearby(
+        sides,
+        matches,
+        &old,
+        &matches.unmatched_new().filter(|&new| sides.new_target(new) == new).flat_map(keys_of).collect(),
+    )
 }
 
 /// A join in which a crowded bucket is cut down to the functions near where the old one is expected.

@@ -39,8 +39,8 @@ impl Aligned<'_> {
         sure.flat_map(move |pair| self.pair_sites(pair, callees)).filter_map(|(old, new)| {
             let (old, new) = (&self.old.sites[old], &self.new.sites[new]);
             (old.count > 0.0).then_some(CallEvidence {
-                id: old.old_callee()?,
-                new: new.new_callee()?,
+                id: callees.sides.old_target(old.old_callee()?),
+                new: new.new_callee?,
                 count: old.count,
             })
         })

@@ -75,6 +75,7 @@ pub struct Site<'a> {
     pub offset: u32,
     /// The instruction; on the old side only with the old binary.
     pub code: Option<&'a CallSite>,
+    pub new_callee: Option<FuncId>,
     /// What was recorded at an old site, and its sum in this part.
     pub calls: &'a [Call],
     pub count: f64,
@@ -91,16 +92,12 @@ impl Site<'_> {
         }
     }
 
-    pub fn new_callee(&self) -> Option<FuncId> {
-        traits::known_callee(self.code?.callee)
-    }
-
     pub fn old_key(&self, callees: Callees) -> u32 {
         self.old_callee().map_or(UNKNOWN, |id| callees.old_key(id))
     }
 
     pub fn new_key(&self, callees: Callees) -> u32 {
-        self.new_callee().map_or(UNKNOWN, |new| callees.new_key(new))
+        self.new_callee.map_or(UNKNOWN, |new| callees.new_key(new))
     }
 }
 

@@ -18,7 +18,7 @@ impl<'a> Body<'a> {
             Callee::Direct { entry, .. } => entry,
             _ => 0,
         };
-        self.add_new_part(sides, self.sites[site].new_callee()?, entry, Some((caller, site)))?;
+        self.add_new_part(sides, self.sites[site].new_callee?, entry, Some((caller, site)))?;
         self.splice_last_part(caller, site);
         Some(())
     }
@@ -33,6 +33,7 @@ impl<'a> Body<'a> {
             let site = |code: &'a crate::binary::CallSite| Site {
                 offset: code.offset,
                 code: Some(code),
+                new_callee: sides.new_callee(code),
                 calls: &[],
                 count: 0.0,
                 is_spliced: false,

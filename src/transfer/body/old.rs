@@ -81,7 +81,7 @@ impl<'a> Body<'a> {
         let groups = || calls.chunk_by(|a, b| a.offset == b.offset);
         let site = |offset, code, calls: &'a [Call]| {
             let count = scale * calls.iter().map(|call| call.count as f64).sum::<f64>();
-            Site { offset, code, calls, count, is_spliced: false }
+            Site { offset, code, new_callee: None, calls, count, is_spliced: false }
         };
         match code {
             Some(code) => self.sites.extend(code.iter().map(|each| {

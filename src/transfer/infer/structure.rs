@@ -67,6 +67,11 @@ impl<'a> Structures<'a> {
         *self.returns[id.index()].get_or_init(|| {
             let function = self.binary.function(id);
             if function.is_plt_stub {
+                if let Some(target) =
+                    self.binary.stub_target(id).filter(|&target| !self.binary.function(target).is_plt_stub)
+                {
+                    return self.can_return(target);
+                }
                 let name = function.name.trim_end_matches("@PLT");
                 return !(NEVER_RETURN.contains(&name) || name.starts_with("_ZSt") && name.contains("__throw_"));
             }
