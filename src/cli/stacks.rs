@@ -1,8 +1,84 @@
 //! `profmatch stacks`
 
-#[derive(clap::Args)]
-pub struct Args {}
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
 
-pub fn run(_args: Args) -> anyhow::Result<std::process::ExitCode> {
-    todo!()
+use crate::binary::{Binary, OpenOptions};
+use crate::files;
+use crate::stacks::{self, Evidence, Labels, Options};
+
+/// Put the frames that tail calls remove back into sampled stacks
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  perf record -g -b -- ./app && perf script --show-mmap-events -F ip,brstack > app.txt
+  profmatch stacks --binary app --samples app.txt --format svg --output app.svg")]
+pub struct Args {
+    /// The binary that was sampled, under the file name that it ran with
+    #[arg(long, value_name = "FILE")]
+    binary: PathBuf,
+    /// Text from `perf script --show-mmap-events`, which may be compressed or a pipe
+    #[arg(long, value_name = "FILE")]
+    samples: PathBuf,
+    /// [default: svg if the output ends in .svg, otherwise folded]
+    #[arg(long)]
+    format: Option<Format>,
+    /// [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Show inlined calls as frames, from DWARF
+    #[arg(long)]
+    inlines: bool,
+    /// Infer from these alone, separated by commas [default: all]
+    #[arg(long, value_name = "KINDS", value_delimiter = ',')]
+    evidence: Vec<Evidence>,
+    /// The most frames to put into one gap from the graph of tail calls
+    #[arg(long, value_name = "N", default_value_t = Options::default().max_depth)]
+    max_depth: usize,
+    /// Where to look for the debug file of a stripped binary (repeatable)
+    #[arg(long, value_name = "DIR")]
+    debug_dir: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// A line for each distinct stack, for flame-graph tools
+    Folded,
+    /// A flame graph
+    Svg,
+    /// A line for each sample, with symbols and offsets
+    Samples,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let is_svg = args.output.as_ref().is_some_and(|path| path.extension().is_some_and(|extension| extension == "svg"));
+    let format = args.format.unwrap_or(if is_svg { Format::Svg } else { Format::Folded });
+    if args.inlines && format == Format::Samples {
+        return Err(super::bad_usage("--format samples has no inlined frames; leave out --inlines"));
+    }
+    let mut options =
+        Options { max_depth: args.max_depth, keep_order: format == Format::Samples, ..Options::default() };
+    if !args.evidence.is_empty() {
+        options.evidence = args.evidence;
+    }
+    let binary = Binary::open(&args.binary, &OpenOptions { debug_dirs: args.debug_dir, ..OpenOptions::default() })?;
+    let stacks = stacks::recover(&binary, &args.samples, &options)?;
+    super::warn(&stacks.warnings);
+    let labels = || Labels::new(&stacks, &binary, args.inlines);
+    let title = args.binary.file_name().unwrap_or_default().to_string_lossy();
+    let write = |out: &mut dyn Write| match format {
+        Format::Folded => stacks::write_folded(&stacks, &labels(), out),
+        Format::Svg => stacks::write_svg(&stacks, &labels(), &title, out),
+        Format::Samples => stacks::write_samples(&stacks, &binary, out),
+    };
+    match &args.output {
+        Some(path) => files::write_whole(path, write)?,
+        None => {
+            let mut out = BufWriter::new(io::stdout().lock());
+            write(&mut out)?;
+            out.flush()?;
+        }
+    }
+    eprintln!("{} samples; gaps: {}", stacks.sample_count(), stacks.gaps);
+    Ok(ExitCode::SUCCESS)
 }

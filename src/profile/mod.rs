@@ -1,16 +1,29 @@
-//! Profile formats, one file each, and the model that they share.
+//! Profile formats, and the model that they share.
+//!
+//! YAML speaks of blocks, as the model does. fdata speaks of offsets in functions (`records`), which `place` puts on a
+//! binary's blocks. Pre-aggregated text and `perf` speak of addresses (`traces`), which become such records first.
 
+mod aggregated;
+mod fdata;
+mod load;
 mod model;
+pub mod perf;
+mod place;
+mod records;
+mod release;
 pub(crate) mod sum;
 mod text;
+mod traces;
 pub mod yaml;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
+pub use load::{Parsed, load, read};
 pub use model::*;
 
 use crate::binary::Binary;
+use crate::files;
 use crate::problem::Problem;
 
 /// The binaries that give a profile's offsets and addresses their meaning.
@@ -32,39 +45,12 @@ pub struct Loaded {
     pub warnings: Vec<Problem>,
 }
 
-/// Files that are parsed and summed, but not yet tied to a binary.
-pub struct Parsed {
-    loaded: Loaded,
-}
-
-/// The part of [`load`] that needs no binary, so that it can run while they are opened.
-pub fn read(paths: &[PathBuf]) -> Result<Parsed> {
-    let mut loaded = Loaded::default();
-    for (row, path) in paths.iter().enumerate() {
-        let mut warnings = Vec::new();
-        let profile = yaml::read(&text::Text::open(path)?, &mut warnings).map_err(|problem| problem.in_file(path))?;
-        loaded.warnings.extend(warnings.into_iter().map(|warning| warning.in_file(path)));
-        match row {
-            0 => loaded.profile = profile,
-            _ => sum::add(&mut loaded.profile, profile).map_err(|problem| problem.in_file(path))?,
-        }
-        sum::check_size(&loaded.profile, 0).map_err(|problem| problem.in_file(path))?;
-    }
-    Ok(Parsed { loaded })
-}
-
-impl Parsed {
-    pub fn resolve(self, _builds: Builds) -> Result<Loaded> {
-        Ok(self.loaded)
-    }
-}
-
-/// Reads and sums the files of one build, in any format.
-pub fn load(paths: &[PathBuf], builds: Builds) -> Result<Loaded> {
-    read(paths)?.resolve(builds)
-}
-
-/// Writes a profile of `binary` as YAML or fdata, by the extension of `path`.
-pub fn save(profile: &Profile, _binary: &Binary, path: &Path, bolt_version: Option<u32>) -> Result<()> {
-    Ok(crate::files::write_whole(path, |out| yaml::write(profile, bolt_version, out))?)
+/// Writes a profile of `binary` as fdata if `path` ends in `.fdata`, and otherwise as YAML.
+pub fn save(profile: &Profile, binary: &Binary, path: &Path, bolt_version: Option<u32>) -> Result<()> {
+    let is_fdata = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("fdata"));
+    files::write_whole(path, |out| match is_fdata {
+        true => fdata::write(profile, binary, out),
+        false => yaml::write(profile, bolt_version, out),
+    })?;
+    Ok(())
 }

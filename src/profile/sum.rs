@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{BlockProfile, FunctionProfile, Header, Kind, Profile};
 use crate::problem::Problem;
 
-pub const USE_MERGE: &str = "give each build's files apart, to `profmatch merge` or as `profiles` in a manifest";
+const USE_MERGE: &str = "give each build's files apart, to `profmatch merge` or as `profiles` in a manifest";
 
 pub fn check_kinds(first: Kind, other: Kind) -> Result<(), Problem> {
     if first == other {
@@ -14,6 +14,18 @@ pub fn check_kinds(first: Kind, other: Kind) -> Result<(), Problem> {
     let cause =
         format!("holds {}, which cannot be summed with the {} of the files before it", other.name(), first.name());
     Err(Problem::new("mixed_profile_kinds", cause, "give files of one kind"))
+}
+
+/// Samples of different events count different things.
+pub fn join_events(total: &mut String, other: String) -> Result<(), Problem> {
+    if total.is_empty() {
+        *total = other;
+    } else if !other.is_empty() && *total != other {
+        let cause =
+            format!("counts the event `{other}`, which cannot be summed with the `{total}` of the files before it");
+        return Err(Problem::new("mixed_profile_kinds", cause, "give files of one event"));
+    }
+    Ok(())
 }
 
 fn check_headers(first: &Header, other: &Header) -> Result<(), Problem> {
@@ -33,6 +45,9 @@ fn check_headers(first: &Header, other: &Header) -> Result<(), Problem> {
 /// Joins functions by name.
 pub fn add(total: &mut Profile, mut other: Profile) -> Result<(), Problem> {
     check_headers(&total.header, &other.header)?;
+    if total.header.kind == Kind::Samples {
+        join_events(&mut total.header.events, std::mem::take(&mut other.header.events))?;
+    }
     // perf2bolt and llvm-bolt hash some functions of one build differently.
     let is_one_build = total.header.build_id.is_some() && total.header.build_id == other.header.build_id;
     adopt_ids(total, &mut other);

@@ -1,17 +1,19 @@
 //! A profile's bytes, decompressed, and the numbers and lines in them.
 
-use std::io::{self, Cursor, Read};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Deref;
 use std::path::Path;
 
 use memmap2::Mmap;
+use rayon::prelude::*;
 
 use crate::files;
 use crate::problem::Problem;
 
 /// The most that a compressed profile may expand to. The largest in use are about a tenth of this.
 const LARGEST_EXPANSION: u64 = 1 << 30;
-pub const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
 /// A whole file, without its byte-order mark.
 pub enum Text {
@@ -38,9 +40,7 @@ impl Text {
             return Ok(Self::Mapped(mapped));
         }
         let mut bytes = Vec::new();
-        expand(Cursor::new(mapped))
-            .and_then(|stream| stream.take(LARGEST_EXPANSION + 1).read_to_end(&mut bytes))
-            .map_err(|error| damaged(path, &error))?;
+        stream(path)?.take(LARGEST_EXPANSION + 1).read_to_end(&mut bytes).map_err(|error| damaged(path, &error))?;
         if bytes.len() as u64 > LARGEST_EXPANSION {
             let cause = format!("expands to more than {} GiB", LARGEST_EXPANSION >> 30);
             return Err(Problem::new("profile_too_large", cause, "decompress it first").in_file(path));
@@ -65,18 +65,84 @@ impl Compression {
     }
 }
 
-/// The stream's content, decompressed if it is zstd or gzip.
-pub fn expand(mut stream: impl io::BufRead + Send + 'static) -> io::Result<Box<dyn Read + Send>> {
-    Ok(match Compression::of(stream.fill_buf()?) {
-        Some(Compression::Gzip) => Box::new(flate2::bufread::MultiGzDecoder::new(stream)),
-        Some(Compression::Zstd) => Box::new(zstd::Decoder::with_buffer(stream)?),
-        None => Box::new(stream),
-    })
+/// A file's or pipe's content, decompressed if it is zstd or gzip, without its byte-order mark.
+pub fn stream(path: &Path) -> Result<impl Read + Send + use<>, Problem> {
+    let mut file = BufReader::new(File::open(path).map_err(|error| files::unreadable(path, &error))?);
+    let compression = Compression::of(file.fill_buf().map_err(|error| files::unreadable(path, &error))?);
+    let expanded: Box<dyn Read + Send> = match compression {
+        Some(Compression::Gzip) => Box::new(flate2::bufread::MultiGzDecoder::new(file)),
+        Some(Compression::Zstd) => Box::new(zstd::Decoder::with_buffer(file).map_err(|error| damaged(path, &error))?),
+        None => Box::new(file),
+    };
+    let mut expanded = BufReader::new(expanded);
+    if expanded.fill_buf().map_err(|error| damaged(path, &error))?.starts_with(BYTE_ORDER_MARK) {
+        expanded.consume(BYTE_ORDER_MARK.len());
+    }
+    Ok(expanded)
+}
+
+/// Enough of a file to tell its format.
+pub fn start_of(path: &Path) -> Result<Vec<u8>, Problem> {
+    const ENOUGH: usize = 64 << 10;
+    // The file is read again, which a pipe would not allow.
+    files::map(path)?;
+    let mut start = Vec::with_capacity(ENOUGH);
+    stream(path)?.take(ENOUGH as u64).read_to_end(&mut start).map_err(|error| damaged(path, &error))?;
+    Ok(start)
+}
+
+/// The problem with a file that starts so, and whose first line with content is at `offset`.
+pub fn unknown_format(start: &[u8], offset: usize) -> Problem {
+    let problem = |cause: &str, remedy| Problem::new("unknown_profile_format", cause, remedy);
+    match start {
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => problem("the file is UTF-16", "save it as UTF-8"),
+        _ if start.starts_with(b"PERFILE2") => {
+            problem("this is perf's binary data", "give the text from `perf script --show-mmap-events -F ip,brstack`")
+        }
+        _ if start.starts_with(b"\x7FELF") => {
+            problem("this is an ELF file, not a profile", "check the order of the paths")
+        }
+        _ => {
+            let cause = format!("not a profile: it starts with {}", excerpt(&start[offset..]));
+            problem(&cause, "give BOLT's YAML, fdata or pre-aggregated text, or text from perf script")
+                .at_line(line_at(start, offset))
+        }
+    }
 }
 
 pub fn damaged(path: &Path, error: &io::Error) -> Problem {
-    Problem::new("truncated_profile", format!("cannot be read to its end: {error}"), "copy the file again")
-        .in_file(path)
+    Problem::new("truncated_profile", format!("cannot be read to its end: {error}"), COPY_AGAIN).in_file(path)
+}
+
+const COPY_AGAIN: &str = "copy or write the file again";
+
+/// The problem with the line at `offset`, which should have been `expected`.
+pub fn bad_record(text: &[u8], offset: usize, expected: &str) -> Problem {
+    let problem = match text[offset..].contains(&b'\n') {
+        true => {
+            let cause = format!("expected {expected}, found {}", excerpt(&text[offset..]));
+            Problem::new("malformed_profile", cause, "correct the line, or write the file again")
+        }
+        false => Problem::new("truncated_profile", "the file ends in the middle of a record", COPY_AGAIN),
+    };
+    problem.at_line(line_at(text, offset))
+}
+
+/// The start of the first line, quoted for a message.
+pub fn excerpt(text: &[u8]) -> String {
+    let line = lines(&text[..text.len().min(100)]).next().map_or(text, |(_, line)| line.trim_ascii());
+    format!("{:?}", String::from_utf8_lossy(line))
+}
+
+/// A warning if the last line has no end, since its count may then have lost digits.
+pub fn unfinished(text: &[u8]) -> Option<Problem> {
+    let cause = "the last line has no newline, so the file may be truncated";
+    let problem = || Problem::new("truncated_profile", cause, format!("if it is, {COPY_AGAIN}"));
+    text.last().is_some_and(u8::is_ascii_digit).then(|| problem().at_line(line_at(text, text.len())))
+}
+
+pub fn no_records() -> Problem {
+    Problem::new("empty_profile", "the file has no records", "check that the program ran while it was profiled")
 }
 
 /// The line, from 1, that holds this byte.
@@ -152,12 +218,11 @@ pub fn push_hex(out: &mut Vec<u8>, value: u64, digits: &[u8; 16]) {
 pub fn write_in_order<T: Sync>(
     out: &mut dyn io::Write,
     items: &[T],
+    items_per_task: usize,
     format: impl Fn(&mut Vec<u8>, &T) + Sync,
 ) -> io::Result<()> {
-    use rayon::prelude::*;
-    const ITEMS_PER_TASK: usize = 64;
-    for wave in items.chunks(ITEMS_PER_TASK * 8 * rayon::current_num_threads()) {
-        let formatted = wave.par_chunks(ITEMS_PER_TASK).map(|task| {
+    for wave in items.chunks(items_per_task * 8 * rayon::current_num_threads()) {
+        let formatted = wave.par_chunks(items_per_task).map(|task| {
             let mut text = Vec::with_capacity(1 << 16);
             task.iter().for_each(|item| format(&mut text, item));
             text

@@ -18,7 +18,7 @@ pub fn write(profile: &Profile, bolt_version: Option<u32>, out: &mut dyn Write) 
     Writer { out: &mut text, all_keys }.header(&profile.header);
     text.extend_from_slice(if profile.functions.is_empty() { b"functions:       []\n" } else { b"functions:\n" });
     out.write_all(&text)?;
-    write_in_order(out, &profile.functions, |out, function| Writer { out, all_keys }.function(function))?;
+    write_in_order(out, &profile.functions, 32, |out, function| Writer { out, all_keys }.function(function))?;
     text.clear();
     Writer { out: &mut text, all_keys }.unused("", &profile.header.unused_sections);
     out.write_all(&text)?;

@@ -1,1 +1,5 @@
-//! Tests of `stacks`.
+mod command;
+mod inference;
+pub mod program;
+mod reading;
+mod tools;

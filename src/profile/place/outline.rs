@@ -1,0 +1,86 @@
+//! The executed blocks of a function whose code we do not have, from the offsets in its records.
+
+use super::{Group, Keyed};
+use crate::binary::BlockHash;
+use crate::names;
+use crate::profile::records::Record;
+use crate::profile::sum::{grow, join_calls};
+use crate::profile::{BlockProfile, Call, Edge, FunctionProfile, Kind};
+
+/// The longest conditional jump. A second jump this close behind it ends the same block.
+const LONGEST_BRANCH: u32 = 6;
+const SHORTEST_BRANCH: u32 = 2;
+
+pub fn outline(keyed: &Keyed, group: Group) -> FunctionProfile {
+    let mut function = group.without_blocks();
+    let block = |(&offset, index): (&u32, u32)| BlockProfile {
+        index,
+        hash: BlockHash((offset as u16).into()),
+        ..BlockProfile::default()
+    };
+    if keyed.records.kind == Kind::Samples {
+        let sampled = group.leaving.iter().zip(0..);
+        let sampled = sampled
+            .map(|(record, index)| BlockProfile { samples: record.count, ..block((&record.from.offset, index)) });
+        function.blocks = sampled.collect();
+        return function;
+    }
+    let arrivals = || group.arriving.iter().filter(|record| !is_return(keyed, record));
+    let starts = block_starts(group.leaving, arrivals());
+    let block_at = |offset: u32| starts.partition_point(|&start| start <= offset) - 1;
+    function.blocks = starts.iter().zip(0..).map(block).collect();
+    arrivals().for_each(|record| grow(&mut function.blocks[block_at(record.to.offset)].count, record.count));
+    for record @ &Record { count, mispredictions, .. } in group.leaving {
+        let from = block_at(record.from.offset);
+        if is_edge(record) {
+            function.blocks[from].successors.push(Edge {
+                target: block_at(record.to.offset) as u32,
+                count,
+                mispredictions,
+            });
+        } else if !is_return(keyed, record) {
+            let (offset, callee) = (record.from.offset - starts[from], record.to.name);
+            function.blocks[from].calls.push(Call { offset, callee, count, mispredictions, ..Call::default() });
+        }
+    }
+    for block in &mut function.blocks {
+        // Taken edges come first, and the next block is most likely the one fallen into.
+        block.successors.sort_by_key(|edge| edge.target == block.index + 1);
+        join_calls(block);
+    }
+    function
+}
+
+/// A record to the function's own start is far more often a recursive call than a loop.
+fn is_edge(record: &Record) -> bool {
+    record.to.name == record.from.name && record.to.offset != 0
+}
+
+/// Only a return, or a jump between a function and its fragment, lands in the middle of another function.
+fn is_return(keyed: &Keyed, record: &Record) -> bool {
+    record.to.offset != 0 && ![record.from, record.to].iter().any(|end| names::is_fragment(keyed.name(end.name)))
+}
+
+fn block_starts<'a>(leaving: &'a [Record], arrivals: impl Iterator<Item = &'a Record>) -> Vec<u32> {
+    let targets = leaving.iter().filter(|record| is_edge(record)).chain(arrivals).map(|record| record.to.offset);
+    let mut starts: Vec<_> = targets.chain([0]).collect();
+    starts.sort_unstable();
+    // In a sparse profile, code behind a branch may have records although no record leads into it.
+    let mut last_branch = None;
+    let mut unseen = Vec::new();
+    for record in leaving {
+        let offset = record.from.offset;
+        if let Some(branch) = last_branch.take_if(|branch: &mut u32| offset - *branch > LONGEST_BRANCH)
+            && starts[starts.partition_point(|&start| start <= offset) - 1] <= branch
+        {
+            unseen.push(branch + SHORTEST_BRANCH);
+        }
+        if is_edge(record) {
+            last_branch = Some(offset);
+        }
+    }
+    starts.extend(unseen);
+    starts.sort_unstable();
+    starts.dedup();
+    starts
+}

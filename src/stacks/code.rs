@@ -1,0 +1,195 @@
+//! What the binary says about the addresses in a sample.
+
+use super::{Frame, Origin};
+use crate::binary::{Binary, Block, Callee, Cfg, Exit, FuncId, Instruction, Role};
+
+/// The function that owns a stack frame: a `.cold` fragment runs in its parent's. `None` is all code outside the
+/// binary, and PLT stubs.
+pub type Owner = Option<FuncId>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Transfer {
+    Call,
+    TailCall,
+    Return,
+    /// A jump that keeps the frame.
+    Local,
+    /// From a function that cannot be decoded.
+    Unknown,
+    /// From an instruction that is no branch.
+    Impossible,
+}
+
+/// A call or tail call in the code.
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub address: u64,
+    pub is_tail: bool,
+    pub target: Target,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Target {
+    Fixed(Owner),
+    Indirect,
+}
+
+#[derive(Clone, Copy)]
+pub struct Code<'a> {
+    pub binary: &'a Binary,
+}
+
+/// An instruction, in its block.
+struct Decoded<'a> {
+    cfg: &'a Cfg,
+    block: &'a Block,
+    instruction: &'a Instruction,
+    start: u64,
+    end: u64,
+}
+
+impl Decoded<'_> {
+    fn is_return(&self) -> bool {
+        self.block.exit == Exit::Return
+            && self.cfg.instructions_in(self.block).last().is_some_and(|last| last.offset == self.instruction.offset)
+    }
+}
+
+impl<'a> Code<'a> {
+    pub fn new(binary: &'a Binary) -> Self {
+        Self { binary }
+    }
+
+    fn function_at(self, address: u64) -> Option<FuncId> {
+        self.binary.containing(address).filter(|&id| !self.binary.function(id).is_plt_stub)
+    }
+
+    pub fn owner_of(self, function: FuncId) -> FuncId {
+        self.binary.parent(function).unwrap_or(function)
+    }
+
+    pub fn owner(self, address: u64) -> Owner {
+        self.function_at(address).map(|id| self.owner_of(id))
+    }
+
+    /// Where a call to this function ends up. A shared library calls its own exported functions through the PLT.
+    fn callee(self, id: FuncId) -> Owner {
+        let real = if self.binary.function(id).is_plt_stub { self.binary.stub_target(id)? } else { id };
+        Some(self.owner_of(real))
+    }
+
+    pub fn callee_at(self, address: u64) -> Owner {
+        self.callee(self.binary.containing(address)?)
+    }
+
+    pub fn frame(self, address: u64, origin: Origin) -> Frame {
+        let Some(id) = self.function_at(address) else { return Frame::EXTERNAL };
+        Frame { function: Some(id), offset: Some((address - self.binary.function(id).address) as u32), origin }
+    }
+
+    /// The instruction that covers this address.
+    fn decode(self, address: u64) -> Option<Decoded<'a>> {
+        let id = self.function_at(address)?;
+        let (cfg, base) = (self.binary.cfg(id)?, self.binary.function(id).address);
+        let offset = (address - base) as u32;
+        let block = &cfg.blocks[cfg.block_at(offset)? as usize];
+        let instructions = cfg.instructions_in(block);
+        let next = instructions.partition_point(|instruction| instruction.offset <= offset);
+        let instruction = instructions.get(next.checked_sub(1)?)?;
+        let end = instructions.get(next).map_or(block.offset + block.size, |next| next.offset);
+        Some(Decoded {
+            cfg,
+            block,
+            instruction,
+            start: base + u64::from(instruction.offset),
+            end: base + u64::from(end),
+        })
+    }
+
+    pub fn is_instruction(self, address: u64) -> bool {
+        self.decode(address).map_or(self.binary.containing(address).is_some(), |decoded| decoded.start == address)
+    }
+
+    /// The call that left this return address.
+    pub fn call_before(self, return_address: u64) -> Option<u64> {
+        let inside = return_address.checked_sub(1)?;
+        match self.decode(inside) {
+            Some(call) => (call.instruction.role == Role::Call && call.end == return_address).then_some(call.start),
+            None => self.function_at(inside).map(|_| inside),
+        }
+    }
+
+    /// Whether the frame pointer is still, or already again, the caller's.
+    pub fn is_frameless(self, address: u64) -> bool {
+        let Some(id) = self.function_at(address) else { return false };
+        let is_at_an_end = || {
+            let is_entry = address == self.binary.function(self.owner_of(id)).address;
+            is_entry || self.decode(address).is_some_and(|decoded| decoded.is_return())
+        };
+        self.binary.has_frame_at(address).map_or_else(is_at_an_end, |has_frame| !has_frame)
+    }
+
+    pub fn transfer(self, from: u64, to: u64) -> Transfer {
+        let (source, target) = (self.owner(from), self.owner(to));
+        let is_to_entry = target.is_some_and(|id| self.binary.function(id).address == to);
+        if source.is_none() {
+            return match target {
+                Some(_) if self.binary.containing(from).is_some() => Transfer::Local,
+                Some(_) if is_to_entry => Transfer::Call,
+                Some(_) => Transfer::Return,
+                None => Transfer::Local,
+            };
+        }
+        let Some(decoded) = self.decode(from) else {
+            return if source == target && !is_to_entry { Transfer::Local } else { Transfer::Unknown };
+        };
+        // A direct jump to a function's own start is a loop, but an indirect one is a call that happens to recur.
+        let is_indirect = matches!(decoded.block.exit, Exit::TailCall | Exit::Unknown);
+        match decoded.instruction.role {
+            _ if decoded.start != from => Transfer::Impossible,
+            _ if decoded.is_return() => Transfer::Return,
+            Role::Call => Transfer::Call,
+            Role::Jump if source != target || is_to_entry && is_indirect => Transfer::TailCall,
+            Role::Jump => Transfer::Local,
+            _ => Transfer::Impossible,
+        }
+    }
+
+    /// The calls and tail calls of a function and its fragments, by address. `None` if it cannot be decoded.
+    pub fn sites(self, owner: FuncId) -> Option<Vec<Site>> {
+        let (mut parts, mut sites) = (vec![owner], Vec::new());
+        let mut next = 0;
+        while let Some(&part) = parts.get(next) {
+            next += 1;
+            let Some(cfg) = self.binary.cfg(part) else {
+                if part == owner {
+                    return None;
+                }
+                continue;
+            };
+            let base = self.binary.function(part).address;
+            for block in &cfg.blocks {
+                for call in cfg.calls_in(block) {
+                    let target = match call.callee {
+                        Callee::Direct { function, .. } if call.is_tail && self.owner_of(function) == owner => {
+                            parts.extend((!parts.contains(&function)).then_some(function));
+                            continue;
+                        }
+                        Callee::Direct { function, .. } | Callee::Slot { function: Some(function), .. } => {
+                            Target::Fixed(self.callee(function))
+                        }
+                        Callee::Slot { import, .. } if import != 0 => Target::Fixed(None),
+                        Callee::Slot { .. } | Callee::Indirect => Target::Indirect,
+                    };
+                    sites.push(Site {
+                        address: base + u64::from(block.offset + call.offset),
+                        is_tail: call.is_tail,
+                        target,
+                    });
+                }
+            }
+        }
+        sites.sort_by_key(|site| site.address);
+        Some(sites)
+    }
+}
