@@ -136,6 +136,7 @@ struct CppPath {
     /// Each open node, with where its text starts.
     open: Vec<(DemangleNodeType, usize)>,
     template_depth: usize,
+    has_left_template: bool,
     last_name: Option<Range<usize>>,
 }
 
@@ -153,7 +154,8 @@ impl DemangleWrite for CppPath {
     }
 
     fn write_string(&mut self, text: &str) -> fmt::Result {
-        if self.template_depth == 0 {
+        // The closing bracket is written after its node.
+        if !std::mem::take(&mut self.has_left_template) && self.template_depth == 0 {
             self.text.push_str(text);
         }
         Ok(())
@@ -161,7 +163,10 @@ impl DemangleWrite for CppPath {
 
     fn pop_demangle_node(&mut self) {
         match self.open.pop() {
-            Some((DemangleNodeType::TemplateArgs, _)) => self.template_depth -= 1,
+            Some((DemangleNodeType::TemplateArgs, _)) => {
+                self.template_depth -= 1;
+                self.has_left_template = true;
+            }
             Some((DemangleNodeType::UnqualifiedName, start)) if self.template_depth == 0 => {
                 self.last_name = Some(start..self.text.len());
             }

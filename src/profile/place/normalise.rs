@@ -84,7 +84,8 @@ impl Restater<'_> {
         let is_bare = function.block_count == 0;
         if !is_bare {
             let has_other_hash = self.header.hashes == Hashes::Xxh3 && !has_equal_hash;
-            let has_equal_size = function.block_count as usize == order.map_or(cfg.blocks.len(), <[u32]>::len);
+            let has_equal_size = function.block_count as usize == cfg.blocks.len()
+                && order.is_none_or(|order| is_numbered_within(function, order.len()));
             if !has_equal_size || has_other_hash && self.needs_equal_hash {
                 return false;
             }
@@ -99,6 +100,12 @@ impl Restater<'_> {
         function.blocks.sort_by_key(|block| block.index);
         true
     }
+}
+
+/// Depth-first order has no number for a block that no entry reaches.
+fn is_numbered_within(function: &FunctionProfile, reached: usize) -> bool {
+    let targets = function.blocks.iter().flat_map(|block| &block.successors).map(|edge| edge.target);
+    function.blocks.iter().map(|block| block.index).chain(targets).all(|index| (index as usize) < reached)
 }
 
 fn in_layout(index: u32, order: Option<&[u32]>) -> u32 {

@@ -13,7 +13,9 @@ fn through_bolt(release: u32, binary: &Binary, profile: &[u8]) -> Profile {
     bolt.current_dir(&folder).arg(binary.path()).args(["-data", "in", "-w", "out.yaml", "-o", "/dev/null"]);
     let output = bolt.exits_with(0);
     let log = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    assert!(!log.contains("stale") && !log.contains("was ignored"), "{log}");
+    // In fdata, llvm-bolt takes `[unknown]` for a function that it cannot find.
+    let ignores_only_unknown = !profile.starts_with(b"---") && log.contains("profile for 1 objects was ignored");
+    assert!(!log.contains("stale") && (ignores_only_unknown || !log.contains("was ignored")), "{log}");
     profile::load(&[folder.path().join("out.yaml")], recorded_on(binary)).unwrap().profile
 }
 

@@ -57,7 +57,7 @@ fn a_cycle_entered_at_either_member_has_its_path_in_any_order() {
     for samples in
         [[LAP, side, from_ping, from_pong], [from_ping, side, LAP, from_pong], [side, LAP, from_pong, from_pong]]
     {
-        assert_eq!(last(&samples, Some(&[Evidence::UniquePath])), "main pong [ambiguous] ping leaf");
+        assert_eq!(last(&samples, Some(&[Evidence::UniquePath])), "main [ambiguous] pong ping leaf");
     }
 }
 

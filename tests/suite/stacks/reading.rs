@@ -98,7 +98,7 @@ fn samples_that_do_not_fit_are_errors_that_say_why() {
     let shifted = format!(
         "{}\n{}{}",
         program.mapping(7, BASE),
-        program.frames(STACK, BASE + 1),
+        program.frames("main:3 main:3 main:3 leaf:0", BASE + 1),
         program.records(BRANCHES, BASE + 1)
     );
     for (text, code, cause) in [
