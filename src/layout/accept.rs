@@ -15,7 +15,7 @@ static NO_CFG: LazyLock<Cfg> = LazyLock::new(Cfg::default);
 pub struct Accepted<'a> {
     /// In address order.
     pub functions: Vec<AcceptedFunction<'a>>,
-    /// Entries that are stale, or that name no function of the binary.
+    /// Entries that name no function of the binary, or are stale where llvm-bolt would have used them.
     pub rejected: usize,
     pub rejected_weight: u64,
 }
@@ -59,7 +59,9 @@ pub fn accept<'a>(binary: &'a Binary, profile: &Profile) -> Accepted<'a> {
     let functions: Vec<_> = profile.functions.par_iter().zip(&owners).map(read).collect();
     let mut accepted = Accepted { functions: Vec::new(), rejected: 0, rejected_weight: 0 };
     for ((entry, owner), function) in profile.functions.iter().zip(owners).zip(functions) {
-        if owner.is_none() || function.as_ref().is_some_and(|function| function.counts.is_none()) {
+        if owner.is_none()
+            || function.as_ref().is_some_and(|function| function.counts.is_none() && function.cfg.is_simple)
+        {
             accepted.rejected += 1;
             accepted.rejected_weight = accepted.rejected_weight.saturating_add(entry.weight(profile.header.kind));
         }
