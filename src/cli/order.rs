@@ -1,8 +1,123 @@
 //! `profmatch order`
 
-#[derive(clap::Args)]
-pub struct Args {}
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
-pub fn run(_args: Args) -> anyhow::Result<std::process::ExitCode> {
-    todo!()
+use anyhow::Result;
+
+use super::options::Matching;
+use crate::binary::Binary;
+use crate::callgraph::{self, Algorithm, ProfiledCalls, Reader, Successors};
+use crate::files;
+use crate::problem::Problem;
+use crate::profile::Profile;
+use crate::repair::{self, Source};
+
+/// Order a binary's functions for llvm-bolt or lld, from a profile of any age or an old order
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("input").required(true), after_help = "Examples:
+  profmatch order --binary app --profile last-week.yaml --format lld --output order.txt
+  profmatch order --binary app --stale-order old-order.txt --output order.txt")]
+pub struct Args {
+    /// The binary whose functions are to be ordered
+    #[arg(long, value_name = "NEW")]
+    binary: PathBuf,
+    /// A BOLT profile, which is repaired first if it is stale
+    #[arg(long, group = "input")]
+    profile: Option<PathBuf>,
+    /// An order file of an earlier build, to carry to the new names
+    #[arg(long, group = "input", value_name = "FILE")]
+    stale_order: Option<PathBuf>,
+    /// The build that the profile or the old order is of
+    #[arg(long, value_name = "OLD")]
+    old_binary: Option<PathBuf>,
+    /// How to order
+    #[arg(long, value_enum, default_value_t, conflicts_with = "stale_order")]
+    algorithm: Algorithm,
+    /// What to write [default: bolt, or lld with --stale-order]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// How many of the heaviest arcs `--format dot` draws
+    #[arg(long, value_name = "N", default_value_t = 100, conflicts_with = "stale_order")]
+    top: usize,
+    /// The file to write
+    #[arg(long, value_name = "OUT")]
+    output: PathBuf,
+    #[command(flatten)]
+    matching: Matching,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// For llvm-bolt -reorder-functions=user -function-order
+    Bolt,
+    /// For ld.lld --symbol-ordering-file
+    Lld,
+    /// For ld.lld --call-graph-ordering-file
+    LldGraph,
+    /// The hottest calls, for Graphviz
+    Dot,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    if args.stale_order.is_some() && matches!(args.format, Some(Format::LldGraph | Format::Dot)) {
+        return Err(super::bad_usage(
+            "an order file holds no calls, so --stale-order writes only --format lld or bolt",
+        ));
+    }
+    let binary = Binary::open(&args.binary, &args.matching.open_options())?;
+    if let Some(profile) = &args.profile {
+        from_profile(&args, &binary, profile)?;
+    }
+    if let Some(order) = &args.stale_order {
+        from_stale_order(&args, &binary, order)?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The profile as it is if it is fresh, or else its repair.
+pub fn current_profile(binary: &Binary, path: &Path, old: Option<&Path>, matching: &Matching) -> Result<Profile> {
+    let source = Source::open(&[path.to_owned()], old, None, binary, &matching.open_options())?;
+    let repair = repair::repair(binary, &[source], &matching.match_options())?;
+    super::warn(&repair.warnings);
+    repair.refusal().map_or(Ok(repair.profile), |refusal| Err(refusal.into()))
+}
+
+fn from_profile(args: &Args, binary: &Binary, path: &Path) -> Result<()> {
+    let profile = current_profile(binary, path, args.old_binary.as_deref(), &args.matching)?;
+    if profile.weight() == 0 {
+        let remedy = "record it again under a real workload";
+        return Err(Problem::new("empty_profile", "it has no counts to order by", remedy).in_file(path).into());
+    }
+    let calls = ProfiledCalls::new(binary, &profile)?;
+    let lines = |reader| callgraph::order_lines(binary, &calls.order(args.algorithm), reader);
+    Ok(files::write_whole(&args.output, |out| match args.format.unwrap_or(Format::Bolt) {
+        Format::Bolt => callgraph::write_lines(out, &lines(Reader::Bolt)),
+        Format::Lld => callgraph::write_lines(out, &lines(Reader::Lld)),
+        Format::LldGraph => callgraph::write_lld_graph(out, binary, &calls),
+        Format::Dot => callgraph::write_dot(out, binary, &calls, args.top),
+    })?)
+}
+
+fn from_stale_order(args: &Args, binary: &Binary, path: &Path) -> Result<()> {
+    let old = args.old_binary.as_ref().map(|old| Binary::open(old, &args.matching.open_options())).transpose()?;
+    let reader = if args.format == Some(Format::Bolt) { Reader::Bolt } else { Reader::Lld };
+    let listed = callgraph::read_order(path)?;
+    let listed: Vec<_> = listed.iter().map(String::as_str).collect();
+    let carried = repair::carry_names(&listed, old.as_ref(), binary, &args.matching.match_options())?;
+    let (successors, mut lines, mut lost) = (Successors::new(binary, reader), Vec::new(), Vec::new());
+    for (name, function) in listed.into_iter().zip(carried) {
+        let now = successors.of(name, function);
+        lost.extend(now.is_empty().then_some(name));
+        lines.extend(now);
+    }
+    if lines.is_empty() {
+        let cause = format!("it names nothing that is in {}", args.binary.display());
+        return Err(Problem::new("empty_order", cause, "check that it is an order of this program")
+            .in_file(path)
+            .into());
+    }
+    super::warn(callgraph::lost_symbols(path, &lost).as_slice());
+    callgraph::keep_first(&mut lines);
+    Ok(files::write_whole(&args.output, |out| callgraph::write_lines(out, &lines))?)
 }

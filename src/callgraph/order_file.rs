@@ -1,0 +1,147 @@
+//! Function orders and call graphs as the files that llvm-bolt, lld and Graphviz read.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
+use super::ProfiledCalls;
+use crate::binary::{Binary, FuncId};
+use crate::problem::Problem;
+use crate::{files, names};
+
+/// The tool that an order is written for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reader {
+    /// `-function-order`
+    Bolt,
+    /// `--symbol-ordering-file`
+    Lld,
+}
+
+/// The names in an order file, without blank lines and `#` comments.
+pub fn read_order(path: &Path) -> Result<Vec<String>, Problem> {
+    let bytes = files::map(path)?;
+    if bytes.contains(&0) {
+        let remedy = "give a list of symbols, one a line, saved as UTF-8";
+        return Err(
+            Problem::new("bad_order", "it holds NUL bytes, as UTF-16 text or a binary would", remedy).in_file(path)
+        );
+    }
+    let text = names::from_bytes(&bytes);
+    let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']).map(str::trim);
+    Ok(lines.filter(|line| !line.is_empty() && !line.starts_with('#')).map(str::to_owned).collect())
+}
+
+/// The name by which lld knows a function before it links, if the function has one by then.
+pub fn linker_name(binary: &Binary, id: FuncId) -> Option<&str> {
+    const MADE_BY_TOOLS: [&str; 5] =
+        ["__BOLT_FDE_FUNCat", "__AArch64ADRPThunk_", "__AArch64AbsLongThunk_", "__CortexA53843419_", "."];
+    let function = binary.function(id);
+    let mut symbols = std::iter::once(function.name.as_str()).chain(binary.aliases(id)).map(names::symbol);
+    let symbol = symbols.find(|symbol| !MADE_BY_TOOLS.iter().any(|prefix| symbol.starts_with(prefix)))?;
+    symbol.split('@').next().filter(|_| !function.is_plt_stub)
+}
+
+/// The lines of an order file: only names that the reader knows, and each once.
+pub fn order_lines<'a>(binary: &'a Binary, order: &[FuncId], reader: Reader) -> Vec<&'a str> {
+    let name = |&id: &FuncId| match reader {
+        Reader::Bolt => Some(binary.function(id).name.as_str()),
+        Reader::Lld => linker_name(binary, id),
+    };
+    let mut lines = order.iter().filter_map(name).filter(|name| !name.contains(['\n', '\r'])).collect();
+    keep_first(&mut lines);
+    lines
+}
+
+/// Drops repeated lines, of which lld warns.
+pub fn keep_first<T: Clone + Eq + std::hash::Hash>(lines: &mut Vec<T>) {
+    let mut seen = FxHashSet::default();
+    lines.retain(|line| seen.insert(line.clone()));
+}
+
+/// Every function that has this ELF symbol: the global one, and then the local ones.
+pub fn functions_named(binary: &Binary, symbol: &str) -> Vec<FuncId> {
+    let locals = (1..).map_while(|number| binary.find(&format!("{symbol}/{number}")));
+    binary.find(symbol).into_iter().chain(locals).collect()
+}
+
+/// Finds what stands in a new order for each name of an old one.
+pub struct Successors<'a> {
+    binary: &'a Binary,
+    reader: Reader,
+    /// lld orders data too.
+    data: FxHashSet<Cow<'a, str>>,
+}
+
+impl<'a> Successors<'a> {
+    pub fn new(binary: &'a Binary, reader: Reader) -> Self {
+        Self { binary, reader, data: binary.data_symbols().filter(|_| reader == Reader::Lld).collect() }
+    }
+
+    /// `function` is what the matcher found that the name has become.
+    pub fn of(&self, name: &'a str, function: Option<FuncId>) -> Vec<&'a str> {
+        let namesakes = functions_named(self.binary, name);
+        match function {
+            _ if namesakes.is_empty() && self.data.contains(name) => vec![name],
+            Some(function) if !namesakes.contains(&function) => order_lines(self.binary, &[function], self.reader),
+            // A symbol moves every local function that has it.
+            _ => order_lines(self.binary, &namesakes, self.reader),
+        }
+    }
+}
+
+/// The warning for names of an old order that have become nothing.
+pub fn lost_symbols(order: &Path, lost: &[&str]) -> Option<Problem> {
+    let cause = match lost.len() {
+        0 => return None,
+        1 => format!("`{}` is not in the new binary and was left out", lost[0]),
+        count => format!("`{}` and {} more are not in the new binary and were left out", lost[0], count - 1),
+    };
+    Some(Problem::new("lost_symbols", cause, "if they were hot, make a new order from a profile").in_file(order))
+}
+
+pub fn write_lines(out: &mut dyn Write, lines: &[impl AsRef<str>]) -> io::Result<()> {
+    lines.iter().try_for_each(|line| {
+        out.write_all(&names::to_bytes(line.as_ref()))?;
+        out.write_all(b"\n")
+    })
+}
+
+/// For lld's `--call-graph-ordering-file`, which has no way to quote a name with a space.
+pub fn write_lld_graph(out: &mut dyn Write, binary: &Binary, calls: &ProfiledCalls) -> io::Result<()> {
+    let name = |id| linker_name(binary, id).filter(|name| !name.contains(char::is_whitespace));
+    for (caller, callee, arc) in calls.arcs() {
+        if let (Some(caller), Some(callee)) = (name(caller), name(callee)) {
+            write_lines(out, &[format!("{caller} {callee} {}", arc.weight)])?;
+        }
+    }
+    Ok(())
+}
+
+/// The `most` heaviest arcs and the functions at their ends.
+pub fn write_dot(out: &mut dyn Write, binary: &Binary, calls: &ProfiledCalls, most: usize) -> io::Result<()> {
+    let mut arcs: Vec<_> = calls.arcs().collect();
+    arcs.sort_by_key(|(_, _, arc)| std::cmp::Reverse(arc.weight));
+    arcs.truncate(most);
+    writeln!(out, "digraph calls {{\n  rankdir=LR;\n  node [shape=box];")?;
+    for id in arcs.iter().flat_map(|&(caller, callee, _)| [caller, callee]).collect::<BTreeSet<_>>() {
+        let function = binary.function(id);
+        let name = names::demangle(&function.name);
+        let short = if name.namespace.is_empty() { name.base } else { format!("{}::{}", name.namespace, name.base) };
+        let (label, tooltip) = (dot_text(&short), dot_text(&function.name));
+        writeln!(out, r#"  f{} [label="{label}\n{} bytes", tooltip="{tooltip}"];"#, id.0, function.size)?;
+    }
+    for (caller, callee, arc) in &arcs {
+        let width = 1.0 + 5.0 * (arc.weight as f64 / arcs[0].2.weight as f64).sqrt();
+        writeln!(out, r#"  f{} -> f{} [label="{}", penwidth={width:.1}];"#, caller.0, callee.0, arc.weight)?;
+    }
+    writeln!(out, "}}")
+}
+
+/// Graphviz reads both backslash escapes and HTML entities in a quoted label.
+fn dot_text(text: &str) -> String {
+    text.replace('\\', r"\\").replace('&', "&amp;").replace('"', "&quot;").replace(char::is_control, " ")
+}
