@@ -1,1 +1,20 @@
-//! Propeller cluster files: reading, checking, building and repairing them.
+//! Propeller's cluster files and symbol orders: read, checked, built from a profile and carried to a new binary.
+
+mod address_map;
+mod build;
+mod check;
+mod clones;
+mod machine;
+mod model;
+mod output;
+mod program;
+mod read;
+mod repair;
+mod write;
+
+pub use address_map::{MappedBlock, MappedFunction, parse_address_map};
+pub use build::build_clusters;
+pub use check::check_clusters;
+pub use model::{BlockCount, BlockId, ClusterFile, Entry, Lookup, Version};
+pub use output::{ClusterRow, Layout};
+pub use repair::{ClusterRepair, repair_clusters};

@@ -1,0 +1,184 @@
+//! A finished cluster file with its symbol order, and the symbols that clang will give each function's pieces.
+
+use std::path::Path;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::machine::Machine;
+use super::model::{BlockId, ClusterFile, Entry};
+use super::program::symbols;
+use crate::binary::{Binary, FuncId};
+use crate::callgraph::{keep_first, linker_name, write_lines};
+use crate::problem::Problem;
+use crate::{files, names};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Layout {
+    pub clusters: ClusterFile,
+    /// For lld's `--symbol-ordering-file`.
+    pub symbol_order: Vec<String>,
+}
+
+/// A listed block and its place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ClusterRow<'a> {
+    pub function: &'a str,
+    pub module: Option<&'a str>,
+    pub cluster: u32,
+    pub position: u32,
+    pub block: u32,
+    pub clone: u32,
+}
+
+impl Layout {
+    pub fn save(&self, clusters: &Path, symbol_order: Option<&Path>) -> Result<(), Problem> {
+        files::write_whole(clusters, |out| out.write_all(&names::to_bytes(&self.clusters.to_string())))?;
+        symbol_order.map_or(Ok(()), |path| files::write_whole(path, |out| write_lines(out, &self.symbol_order)))
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = ClusterRow<'_>> {
+        self.clusters.entries.iter().flat_map(|entry| {
+            let (function, module) = (entry.names[0].as_str(), entry.module.as_deref());
+            (0..).zip(&entry.clusters).flat_map(move |(cluster, blocks)| {
+                let row = move |(position, id): (u32, &BlockId)| ClusterRow {
+                    function,
+                    module,
+                    cluster,
+                    position,
+                    block: id.base,
+                    clone: id.clone,
+                };
+                (0..).zip(blocks).map(row)
+            })
+        })
+    }
+}
+
+/// A section of a split function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Piece {
+    /// The one with the entry block, which keeps the function's symbol.
+    Main,
+    Cluster(u32),
+    LandingPads,
+    Cold,
+}
+
+impl Piece {
+    /// The function and the piece that a symbol names.
+    pub fn of(symbol: &str) -> (&str, Self) {
+        let numbered = || {
+            symbol.rsplit_once(".__part.").and_then(|(name, number)| Some((name, Self::Cluster(number.parse().ok()?))))
+        };
+        let suffixed = |suffix, piece| symbol.strip_suffix(suffix).map(|name| (name, piece));
+        numbered()
+            .or_else(|| suffixed(".cold", Self::Cold))
+            .or_else(|| suffixed(".eh", Self::LandingPads))
+            .unwrap_or((symbol, Self::Main))
+    }
+
+    pub fn is_hot(self) -> bool {
+        self < Self::LandingPads
+    }
+}
+
+/// A function's new entry.
+pub struct Placed {
+    pub function: FuncId,
+    pub entry: Entry,
+    /// In order.
+    pub pieces: Vec<Piece>,
+    pub hot_size: u32,
+}
+
+impl Placed {
+    pub fn new(machine: &Machine, entry: Entry) -> Self {
+        let listed =
+            (0..).zip(&entry.clusters).flat_map(|(number, cluster)| cluster.iter().map(move |&block| (block, number)));
+        let cluster_of: FxHashMap<BlockId, u32> = listed.collect();
+        let blocks = || machine.originals().map(|row| machine.block(row));
+        let section = |id: u32| cluster_of.get(&id.into()).map_or(Piece::Cold, |&number| Piece::Cluster(number));
+        let pad_sections: FxHashSet<_> =
+            blocks().filter(|block| block.is_landing_pad).map(|block| section(block.id)).collect();
+        let originals = blocks().map(|block| {
+            if block.is_landing_pad && pad_sections.len() > 1 { Piece::LandingPads } else { section(block.id) }
+        });
+        let copies = cluster_of.iter().filter(|(block, _)| block.clone > 0).map(|(_, &number)| Piece::Cluster(number));
+        let main = section(machine.block(0).id);
+        let mut pieces: Vec<_> =
+            originals.chain(copies).map(|piece| if piece == main { Piece::Main } else { piece }).collect();
+        pieces.sort_unstable();
+        pieces.dedup();
+        let sizes = blocks().filter(|block| section(block.id) == main).map(|block| block.size);
+        Self { function: machine.function, hot_size: sizes.fold(0, u32::saturating_add), pieces, entry }
+    }
+
+    /// `None` if there is no such piece, or if aliases leave its name in doubt.
+    pub fn symbol(&self, binary: &Binary, piece: Piece) -> Option<String> {
+        let suffix = match self.pieces.contains(&piece).then_some(piece)? {
+            Piece::Main => return linker_name(binary, self.function).map(str::to_owned),
+            Piece::Cluster(number) => &format!("__part.{number}"),
+            Piece::LandingPads => "eh",
+            Piece::Cold => "cold",
+        };
+        Some(format!("{}.{suffix}", defined_name(&symbols(binary, self.function))?))
+    }
+
+    pub fn symbols(&self, binary: &Binary, hot: bool) -> impl Iterator<Item = String> {
+        self.pieces.iter().filter(move |piece| piece.is_hot() == hot).filter_map(|&piece| self.symbol(binary, piece))
+    }
+}
+
+/// Of a C++ constructor's or destructor's two variants, clang defines the second and makes the first its alias.
+fn defined_name<'a>(symbols: &[&'a str]) -> Option<&'a str> {
+    match *symbols {
+        [only] => Some(only),
+        [one, other] => {
+            let (first, second) = (one.min(other), one.max(other));
+            let differences = first.bytes().zip(second.bytes()).filter(|(a, b)| a != b);
+            (first.len() == second.len() && first.starts_with("_Z") && differences.eq([(b'1', b'2')])).then_some(second)
+        }
+        _ => None,
+    }
+}
+
+/// Drops the entries that clang could not tell from an earlier one, which it would refuse the file for.
+pub fn drop_clashes(binary: &Binary, placed: &mut Vec<Placed>, warnings: &mut Vec<Problem>) {
+    let mut headings: FxHashMap<String, Vec<Entry>> = FxHashMap::default();
+    placed.retain(|Placed { function, entry, .. }| {
+        let taken = |name: &String| {
+            headings.get(name).is_some_and(|others| others.iter().any(|other| other.shares_module(entry)))
+        };
+        if entry.names.is_empty() || entry.names.iter().any(taken) {
+            let cause = format!(
+                "`{}` gets no clusters, since a cluster file cannot name it alone",
+                binary.function(*function).name
+            );
+            let remedy = "build with -g or -funique-internal-linkage-names";
+            warnings.push(Problem::new("ambiguous_function", cause, remedy).in_file(binary.path()));
+            return false;
+        }
+        for name in &entry.names {
+            headings.entry(name.clone()).or_default().push(Entry { module: entry.module.clone(), ..Entry::default() });
+        }
+        true
+    });
+}
+
+/// The hot pieces of the functions in `order`, and then their cold ones.
+pub fn symbol_order(binary: &Binary, order: &[FuncId], placed: &[Placed]) -> Vec<String> {
+    let placed: FxHashMap<FuncId, &Placed> = placed.iter().map(|placed| (placed.function, placed)).collect();
+    let mut lines = Vec::new();
+    for hot in [true, false] {
+        for &id in order {
+            match placed.get(&id) {
+                Some(placed) => lines.extend(placed.symbols(binary, hot)),
+                // The pieces that a binary is already split into will not be in the next build.
+                None if binary.parent(id).is_some_and(|parent| placed.contains_key(&parent)) => {}
+                None => lines.extend(linker_name(binary, id).map(str::to_owned)),
+            }
+        }
+    }
+    keep_first(&mut lines);
+    lines
+}
