@@ -12,7 +12,8 @@ use crate::llvm::{Description, Disassembler};
 use crate::{Findings, Random, Row};
 
 /// Enough for the rarest encodings, such as `xsavec64`, to come up many times.
-const ATTEMPTS: usize = 60_000_000;
+const ATTEMPTS: usize = 30_000_000;
+const MUTANTS_PER_SAMPLE: usize = 96;
 /// Enough that no operand is explained by chance.
 const SAMPLES_PER_KEY: usize = 32;
 
@@ -25,28 +26,47 @@ pub struct Sample {
 pub fn samples() -> BTreeMap<usize, Vec<Sample>> {
     let mut samples: BTreeMap<usize, Vec<Sample>> = BTreeMap::new();
     let mut random = Random(0);
+    let mut kept = Vec::new();
+    let mut offer = |bytes: &[u8], kept: &mut Vec<Vec<u8>>| {
+        let instruction = Decoder::new(64, bytes, DecoderOptions::NONE).decode();
+        if instruction.is_invalid() || is_unusual(&instruction) {
+            return;
+        }
+        let known = samples.entry(operand::key(&instruction)).or_default();
+        if known.len() < SAMPLES_PER_KEY {
+            known.push(Sample { bytes: bytes[..instruction.len()].to_vec(), instruction });
+            kept.push(bytes.to_vec());
+        }
+    };
+
     let mut bytes = Vec::new();
     for _ in 0..ATTEMPTS {
         bytes.clear();
         push_prefixes(&mut bytes, random.next().to_le_bytes());
         bytes.extend([random.next(), random.next()].iter().flat_map(|word| word.to_le_bytes()));
-        let instruction = Decoder::new(64, &bytes, DecoderOptions::NONE).decode();
-        let is_special = instruction.has_lock_prefix() || instruction.is_ip_rel_memory_operand();
-        if instruction.is_invalid() || is_special || has_short_addresses(&instruction) {
-            continue;
-        }
-        let known = samples.entry(operand::key(&instruction)).or_default();
-        if known.len() < SAMPLES_PER_KEY {
-            known.push(Sample { bytes: bytes[..instruction.len()].to_vec(), instruction });
+        offer(&bytes, &mut kept);
+    }
+    // Some AVX-512 forms fix too many bits to come up by chance, but lie near others.
+    while let Some(parent) = kept.pop() {
+        for _ in 0..MUTANTS_PER_SAMPLE {
+            bytes.clone_from(&parent);
+            for byte in &mut bytes {
+                let [chance, mask, other_mask, ..] = random.next().to_le_bytes();
+                *byte ^= if chance < 96 { mask & other_mask } else { 0 };
+            }
+            offer(&bytes, &mut kept);
         }
     }
     samples
 }
 
-/// Whether an address-size prefix changes the registers, which for string instructions are constants in the table.
-fn has_short_addresses(instruction: &Instruction) -> bool {
+/// Whether the operands are not those that the table is to describe: BOLT rewrites an address relative to the
+/// instruction, LLVM reads `lock` apart, and an address-size prefix changes registers that are constants in the table.
+fn is_unusual(instruction: &Instruction) -> bool {
     let is_short_string = |kind| matches!(kind, OpKind::MemoryESEDI | OpKind::MemorySegESI | OpKind::MemorySegEDI);
-    instruction.op_kinds().any(is_short_string)
+    instruction.has_lock_prefix()
+        || instruction.is_ip_rel_memory_operand()
+        || instruction.op_kinds().any(is_short_string)
         || instruction.memory_base().is_gpr32()
         || instruction.memory_index().is_gpr32()
 }
@@ -78,8 +98,8 @@ pub fn learn(samples: &BTreeMap<usize, Vec<Sample>>, llvm: &mut Disassembler) ->
         let name = name.strip_suffix('L').filter(|n| n.starts_with('R')).map_or(name.clone(), |n| format!("{n}B"));
         registers[register as usize] = llvm.registers.iter().position(|known| *known == name).unwrap_or(0) as i64;
     }
-    // LLVM shows a needless SIB byte as this index register. Compilers emit none.
-    let no_index = llvm.registers.iter().position(|name| name == "RIZ").unwrap() as i64;
+    // LLVM shows a needless SIB byte as one of these index registers. Compilers emit none.
+    let no_index = ["RIZ", "EIZ"].map(|wanted| llvm.registers.iter().position(|name| name == wanted).unwrap() as i64);
 
     let mut rows = vec![row(Code::DeclareByte as usize * FORMS, "LOCK_PREFIX", "lock", "")];
     for (&key, samples) in samples {
@@ -87,7 +107,7 @@ pub fn learn(samples: &BTreeMap<usize, Vec<Sample>>, llvm: &mut Disassembler) ->
         let mut by_name: BTreeMap<String, Vec<(&Instruction, Description)>> = BTreeMap::new();
         for (sample, answer) in samples.iter().zip(answers) {
             if let Some(answer) = answer.filter(|answer| answer.size == sample.bytes.len())
-                && !answer.operands.iter().any(|operand| operand.is_register && operand.value == no_index)
+                && !answer.operands.iter().any(|operand| operand.is_register && no_index.contains(&operand.value))
             {
                 by_name.entry(answer.name.clone()).or_default().push((&sample.instruction, answer));
             }

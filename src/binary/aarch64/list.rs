@@ -3,8 +3,8 @@
 use object::elf;
 
 use super::features::{Features, is_epilogue};
-use super::form::{Form, NOP, base};
-use super::{AArch64, instructions};
+use super::form::{Form, NOP, base, destination};
+use super::{AArch64, instructions, words};
 use crate::binary::cfg::Instruction;
 use crate::binary::decoder::Decoder;
 use crate::binary::elf::{Relocation, RelocationKind};
@@ -78,7 +78,8 @@ pub fn list(arm: &AArch64, image: &Image, body: &Body) -> Option<Listing> {
             continue;
         }
 
-        let reference = reference(arm, image, form, relocation);
+        let is_plain = matches!(form, Form::Address(_)) && is_table_dispatch(&body.code[offset as usize..]);
+        let reference = reference(arm, image, form, relocation).filter(|_| !is_plain);
         let is_low_bits = matches!(form, Form::AddImmediate(_) | Form::Access { .. });
         let place = if is_low_bits { LOW_BITS_OPERAND } else { opcode.operands.len().saturating_sub(1) };
         for (position, source) in opcode.operands.iter().enumerate() {
@@ -94,6 +95,15 @@ pub fn list(arm: &AArch64, image: &Image, body: &Body) -> Option<Listing> {
         }
     }
     Some(listing)
+}
+
+/// GCC's `adr`, `add` with an extended entry times 4, and `br`. BOLT turns this `adr`'s label back into a number.
+fn is_table_dispatch(code: &[u8]) -> bool {
+    let mut words = words(code, 0).map(|(_, word)| word);
+    let (Some(adr), Some(add), Some(jump)) = (words.next(), words.next(), words.next()) else { return false };
+    add & 0xffe0_1c00 == 0x8b20_0800
+        && Form::of(jump, 0) == Form::JumpToRegister
+        && (base(add), base(jump)) == (destination(adr), destination(add))
 }
 
 fn reference(arm: &AArch64, image: &Image, form: Form, relocation: Option<Relocation>) -> Option<Reference> {
