@@ -215,6 +215,7 @@ impl Binary {
 
     /// From DWARF, or else from the symbol table's file symbols.
     pub fn source_file(&self, id: FuncId) -> Option<String> {
+        let id = self.image.functions.whole(id);
         self.debug_data().and_then(|data| data.source_file(self.function(id))).or_else(|| {
             let symbols = &self.image.symbols;
             let own = &symbols.sorted[rows(&self.image.functions.details[id.index()].symbols)];

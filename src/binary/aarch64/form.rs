@@ -7,6 +7,10 @@ pub const NOP: u32 = 0xd503_201f;
 pub const STACK_POINTER: u32 = 31;
 pub const ZERO_REGISTER: u32 = 31;
 
+/// After the sixteen condition codes come `cbz` and `cbnz`, `tbz` and `tbnz`, then `cbeq`, `cbne` and their kin.
+pub const IF_NOT_ZERO: Condition = Condition(17);
+pub const IF_BIT_SET: Condition = Condition(19);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     Jump(u64),
@@ -57,9 +61,10 @@ impl Form {
             0x14..=0x17 => Self::Jump(relative(0, 26)),
             0x94..=0x97 => Self::Call(relative(0, 26)),
             0x54 => Self::Branch(Condition(bits(word, 0, 4) as u8), relative(5, 19)),
-            // After the sixteen condition codes come `cbz` and `cbnz`, `tbz` and `tbnz`, then `cbeq`, `cbne` and kin.
-            0x34 | 0x35 | 0xb4 | 0xb5 => Self::Branch(Condition(16 + bits(word, 24, 1) as u8), relative(5, 19)),
-            0x36 | 0x37 | 0xb6 | 0xb7 => Self::Branch(Condition(18 + bits(word, 24, 1) as u8), relative(5, 14)),
+            0x34 | 0xb4 => Self::Branch(Condition(IF_NOT_ZERO.0 ^ 1), relative(5, 19)),
+            0x35 | 0xb5 => Self::Branch(IF_NOT_ZERO, relative(5, 19)),
+            0x36 | 0xb6 => Self::Branch(Condition(IF_BIT_SET.0 ^ 1), relative(5, 14)),
+            0x37 | 0xb7 => Self::Branch(IF_BIT_SET, relative(5, 14)),
             0x74 | 0x75 | 0xf4 | 0xf5 => {
                 let condition = [22, 24, 26, 28, 30, 30, 20, 21][bits(word, 21, 3) as usize];
                 Self::Branch(Condition(condition), relative(5, 9))

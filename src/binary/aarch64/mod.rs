@@ -137,7 +137,7 @@ impl Decoder for AArch64 {
         &self.table.get(opcode).spelling
     }
 
-    fn is_canonical(&self, _condition: Condition) -> bool {
-        true
+    fn is_canonical(&self, condition: Condition) -> bool {
+        ![form::IF_NOT_ZERO, form::IF_BIT_SET].contains(&condition)
     }
 }

@@ -1,6 +1,6 @@
 //! Functions and the calls inlined into them, from a unit's tree of entries.
 
-use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -122,7 +122,7 @@ pub fn inline_frames<'a>(
         // What came before any damage is still good.
         let _ = collect_calls(units, unit, offset, function, &mut frames, &mut spans);
     }
-    (frames, innermost(spans))
+    (frames, innermost(spans, function.size))
 }
 
 fn collect_calls<'a>(
@@ -173,20 +173,21 @@ fn collect_calls<'a>(
     Ok(())
 }
 
-/// Flattens nested spans into the offsets at which the innermost frame changes. Of equal offsets the last holds.
-fn innermost(mut spans: Vec<(Range<u32>, u32)>) -> Vec<(u32, u32)> {
-    spans.sort_unstable_by_key(|(span, frame)| (span.start, *frame, Reverse(span.end)));
-    let mut changes = Vec::with_capacity(2 * spans.len());
-    let mut open: Vec<(u32, u32)> = Vec::new();
-    for (span, frame) in spans.into_iter().chain([(u32::MAX..u32::MAX, 0)]) {
-        while let Some((end, _)) = open.pop_if(|(end, _)| *end <= span.start) {
-            while open.pop_if(|(outer_end, _)| *outer_end <= end).is_some() {}
-            changes.push((end, open.last().map_or(0, |&(_, outer)| outer)));
+/// The offsets before `size` at which the innermost frame changes. A frame's row is higher than its ancestors'.
+fn innermost(mut spans: Vec<(Range<u32>, u32)>, size: u32) -> Vec<(u32, u32)> {
+    spans.sort_unstable_by_key(|(span, _)| span.start);
+    let mut spans = spans.into_iter().peekable();
+    let (mut changes, mut open, mut offset) = (Vec::new(), BinaryHeap::from([(0, size)]), 0);
+    while offset < size {
+        while let Some((span, frame)) = spans.next_if(|(span, _)| span.start <= offset) {
+            open.push((frame, span.end));
         }
-        if !span.is_empty() {
-            changes.push((span.start, frame));
-            open.push((span.end, frame));
+        while open.peek().is_some_and(|&(_, end)| end <= offset) {
+            open.pop();
         }
+        let Some(&(frame, end)) = open.peek() else { break };
+        changes.push((offset, frame));
+        offset = spans.peek().map_or(end, |(next, _)| end.min(next.start));
     }
     changes
 }

@@ -31,6 +31,7 @@ pub struct Relocation {
     /// 0 if the symbol is not defined here.
     pub symbol_address: u64,
     pub symbol_type: elf::SymbolType,
+    pub is_global: bool,
     symbol: u32,
 }
 
@@ -44,6 +45,7 @@ impl Relocation {
             addend: record.r_addend.get(LE),
             symbol_address: definition.map_or(0, |definition| definition.st_value(LE)),
             symbol_type: definition.map_or(elf::STT_NOTYPE, Sym::st_type),
+            is_global: definition.is_some_and(|definition| !definition.is_local()),
             symbol,
         }
     }

@@ -12,53 +12,53 @@ use crate::binary::image::Image;
 /// Follows one function's instructions in order, beside its relocations.
 pub struct Addresses<'a, R: Iterator> {
     image: &'a Image,
+    release: u32,
     relocations: Peekable<R>,
 }
 
 impl<'a, R: Iterator<Item = Relocation>> Addresses<'a, R> {
-    pub fn new(image: &'a Image, relocations: R) -> Self {
-        Self { image, relocations: relocations.peekable() }
+    pub fn new(image: &'a Image, release: u32, relocations: R) -> Self {
+        Self { image, release, relocations: relocations.peekable() }
     }
 
     /// The address that an operand stands for, and the start of the symbol that it counts from.
     #[inline]
     pub fn of(&mut self, instruction: &Instruction, field: Field, value: i64, is_transfer: bool) -> Option<(u64, u64)> {
-        let is_relative = field == Field::Displacement && instruction.is_ip_rel_memory_operand();
-        // Only code of a fixed position has addresses in other operands.
-        if !is_relative && (is_transfer || self.image.elf.is_position_independent) {
-            return None;
-        }
-        let relocation = self.relocation(instruction, field).filter(|_| !is_transfer);
-        let named = relocation.filter(|relocation| relocation.symbol_type != elf::STT_SECTION);
-        if is_relative {
+        if field == Field::Displacement && instruction.is_ip_rel_memory_operand() {
             let address = instruction.memory_displacement64();
-            let named = named.filter(|named| named.r_type == elf::R_X86_64_PC32 && named.symbol_address != 0);
-            return Some((
-                address,
-                named.map_or_else(|| self.image.object_start(address), |named| named.symbol_address),
-            ));
+            let named = if is_transfer { None } else { self.named_by_relocation(instruction) };
+            Some((address, named.unwrap_or_else(|| self.image.object_start(address))))
+        } else if is_transfer || self.image.elf.is_position_independent {
+            None
+        } else {
+            Some((value as u64, self.absolute(instruction, field, value as u64)?))
         }
-        let address = value as u64;
-        match relocation?.r_type {
-            elf::R_X86_64_64 | elf::R_X86_64_32 | elf::R_X86_64_32S => {
-                let symbol = match named {
-                    Some(named) => address.wrapping_sub(named.addend as u64),
-                    None if self
-                        .image
-                        .elf
-                        .section_at(address)
-                        .is_some_and(|s| s.address == relocation.map_or(0, |r| r.symbol_address)) =>
-                    {
-                        address
-                    }
-                    None => relocation?.symbol_address,
-                };
-                self.image.elf.section_at(symbol).map(|_| (address, self.image.object_start(symbol)))
-            }
+    }
+
+    fn named_by_relocation(&mut self, instruction: &Instruction) -> Option<u64> {
+        let relocation = self.relocation(instruction, Field::Displacement)?;
+        let is_usable = relocation.r_type == elf::R_X86_64_PC32
+            && relocation.symbol_type != elf::STT_SECTION
+            && (relocation.is_global || self.release >= 22)
+            && self.image.elf.section_at(relocation.symbol_address).is_some();
+        is_usable.then_some(relocation.symbol_address)
+    }
+
+    /// Without a relocation, a number is no address.
+    fn absolute(&mut self, instruction: &Instruction, field: Field, address: u64) -> Option<u64> {
+        let relocation = self.relocation(instruction, field)?;
+        let section_start = |address| self.image.elf.section_at(address).map(|section| section.address);
+        let symbol = match relocation.r_type {
             // The linker has turned a load from the GOT into an immediate.
-            elf::R_X86_64_GOTPCRELX | elf::R_X86_64_REX_GOTPCRELX => Some((address, address)),
-            _ => None,
-        }
+            elf::R_X86_64_GOTPCRELX | elf::R_X86_64_REX_GOTPCRELX => return Some(address),
+            elf::R_X86_64_64 | elf::R_X86_64_32 | elf::R_X86_64_32S => match relocation.symbol_type {
+                elf::STT_SECTION if section_start(address) == Some(relocation.symbol_address) => address,
+                elf::STT_SECTION => relocation.symbol_address,
+                _ => address.wrapping_sub(relocation.addend as u64),
+            },
+            _ => return None,
+        };
+        section_start(symbol).map(|_| self.image.object_start(symbol))
     }
 
     fn relocation(&mut self, instruction: &Instruction, field: Field) -> Option<Relocation> {

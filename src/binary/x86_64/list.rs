@@ -24,7 +24,7 @@ pub fn list(x86: &X86_64, image: &Image, body: &Body, all_tables: &[TableStart])
     let tables = jump_tables::read(image, body, &code, &table_starts, all_tables);
     let mut patterns = patterns.into_iter();
     let mut features = Features::new(image, body);
-    let mut addresses = Addresses::new(image, image.relocations_in(body.addresses()));
+    let mut addresses = Addresses::new(image, x86.release, image.relocations_in(body.addresses()));
     let mut last_epilogue = None;
 
     for instruction in &code {
@@ -44,7 +44,7 @@ pub fn list(x86: &X86_64, image: &Image, body: &Body, all_tables: &[TableStart])
         }
 
         let mut key = operand::key(instruction);
-        let mut transfer = transfer(instruction, x86.release);
+        let mut transfer = transfer(instruction);
         let mut table_operand = false;
         let mut traits = match &mut transfer {
             None | Some(Transfer::Return | Transfer::Trap) => features.of(instruction),
@@ -159,7 +159,7 @@ fn scan(image: &Image, body: &Body) -> Option<Scan> {
     Some(Scan { code, patterns, table_starts })
 }
 
-fn transfer(instruction: &Instruction, release: u32) -> Option<Transfer> {
+fn transfer(instruction: &Instruction) -> Option<Transfer> {
     let destination = || match instruction.op0_kind() {
         OpKind::NearBranch64 => Destination::Address(instruction.near_branch64()),
         _ if instruction.is_ip_rel_memory_operand() => Destination::Slot(instruction.memory_displacement64()),
@@ -180,8 +180,7 @@ fn transfer(instruction: &Instruction, release: u32) -> Option<Transfer> {
         }
         Code::Xbegin_rel32 => Transfer::Branch(Condition(0), instruction.near_branch64()),
         Code::Retnq | Code::Retnq_imm16 | Code::Retfd | Code::Retfq | Code::Iretd | Code::Iretq => Transfer::Return,
-        Code::Ud2 | Code::Ud1_r16_rm16 | Code::Ud1_r32_rm32 | Code::Ud1_r64_rm64 => Transfer::Trap,
-        Code::Hlt if release >= 22 => Transfer::Trap,
+        Code::Hlt | Code::Ud2 | Code::Ud1_r16_rm16 | Code::Ud1_r32_rm32 | Code::Ud1_r64_rm64 => Transfer::Trap,
         _ => return None,
     })
 }

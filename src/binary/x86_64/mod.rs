@@ -4,6 +4,7 @@ mod addresses;
 mod features;
 mod indirect;
 mod jump_tables;
+mod length;
 mod list;
 mod operand;
 mod survey;
