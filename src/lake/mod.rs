@@ -1,1 +1,107 @@
-//! The Parquet tables.
+//! The Parquet lake: its tables, where its files lie, and how a date is published.
+
+mod cache;
+mod columns;
+mod compact;
+mod outputs;
+mod parquet_file;
+mod pending;
+mod publish;
+mod rows;
+mod schema;
+mod store;
+mod sweep;
+mod views;
+
+use anyhow::Result;
+use arrow::array::RecordBatch;
+pub use columns::{Columns, to_rows};
+use jiff::civil::Date;
+pub use parquet_file::write_part;
+pub use pending::{PendingRun, PendingTarget, StoredResult};
+pub use publish::Published;
+pub use rows::*;
+pub use schema::{Column, Table, Type};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+pub use store::{LocalFile, Location, Presence, Stamp, digest};
+
+use self::store::Store;
+
+/// A lake in a folder or under an `s3://` prefix.
+pub struct Lake {
+    location: Location,
+    store: Box<dyn Store>,
+}
+
+impl Lake {
+    pub fn open(location: &Location) -> Result<Self> {
+        Ok(Self { location: location.absolute()?, store: location.open_store()? })
+    }
+
+    pub fn location(&self) -> &Location {
+        &self.location
+    }
+
+    /// Tells other processes, until the result is dropped, that this one has unfinished work in the lake.
+    pub fn attend(&self) -> Result<Presence> {
+        self.store.attend()
+    }
+
+    /// A private folder on this machine, from which files move cheaply into the lake.
+    pub fn scratch(&self) -> Result<tempfile::TempDir> {
+        self.store.scratch()
+    }
+
+    /// The dates that have been published, oldest first.
+    pub fn dates(&self) -> Result<Vec<Date>> {
+        let mut dates = self.dates_under(Table::Targets.name())?;
+        dates.sort();
+        Ok(dates)
+    }
+
+    /// A table's rows for one date. `Row` may leave columns out.
+    pub fn rows<Row: DeserializeOwned>(&self, table: Table, date: Date) -> Result<Vec<Row>> {
+        let mut rows = Vec::new();
+        for batch in self.batches(table, date)? {
+            rows.extend(columns::to_rows(&batch?)?);
+        }
+        Ok(rows)
+    }
+
+    /// A table's rows for one date, sorted by target. A date that was never published has none.
+    pub fn batches(&self, table: Table, date: Date) -> Result<impl Iterator<Item = Result<RecordBatch>> + use<>> {
+        let key = table_key(table, date);
+        let file = self.store.fetch(&key)?;
+        let reader = file.map(|file| parquet_file::read(table, file, self.location.join(&key))).transpose()?;
+        Ok(reader.into_iter().flatten())
+    }
+
+    /// The file that a `targets` row names as its `output`, unless it has been deleted since.
+    pub fn output(&self, key: &str) -> Result<Option<LocalFile>> {
+        self.store.fetch(key)
+    }
+
+    fn dates_under(&self, folder: &str) -> Result<Vec<Date>> {
+        let folders = self.store.list(folder)?.folders;
+        Ok(folders.iter().filter_map(|name| name.strip_prefix("dt=")?.parse().ok()).collect())
+    }
+
+    /// `None` also for a file that a power cut left unreadable: all that we keep as JSON can be made again.
+    fn read_json<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
+        Ok(self.store.read(key)?.and_then(|bytes| serde_json::from_slice(&bytes).ok()))
+    }
+
+    fn write_json(&self, key: &str, value: &impl Serialize) -> Result<()> {
+        self.store.write(key, serde_json::to_vec(value)?)
+    }
+}
+
+fn table_key(table: Table, date: Date) -> String {
+    format!("{}/dt={date}/data.parquet", table.name())
+}
+
+/// Where a target's files for a date lie, relative to the lake.
+pub fn output_folder(date: Date, target: &str) -> String {
+    format!("outputs/dt={date}/{target}")
+}

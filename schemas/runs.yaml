@@ -1,0 +1,15 @@
+row: run or shard
+columns:
+  - { name: run_id, type: text, about: "The start time and a random suffix." }
+  - { name: version, type: text, about: "profmatch's version." }
+  - { name: manifest, type: text, about: "The manifest's path or URL." }
+  - { name: options, type: text, about: "The run's options, as JSON." }
+  - { name: shard, type: integer, nullable: true, about: "I of `--shard I/N`." }
+  - { name: shard_count, type: integer, nullable: true, about: "N of `--shard I/N`." }
+  - { name: started_at, type: timestamp, about: "When the run started." }
+  - { name: finished_at, type: timestamp, nullable: true, about: "When its last target finished. Null if it was killed, or is still going." }
+  - { name: targets_ok, type: integer, about: "Targets that succeeded. This and the other totals are 0 until the run finishes." }
+  - { name: targets_failed, type: integer, about: "Targets that failed." }
+  - { name: targets_cached, type: integer, about: "Targets whose result came from the cache." }
+  - { name: weight_total, type: integer, about: "The sum over its targets." }
+  - { name: weight_dropped, type: integer, about: "The sum over its targets." }

@@ -1,0 +1,27 @@
+row: target
+columns:
+  - { name: target, type: text, about: "The target's name in the manifest." }
+  - { name: run_id, type: text, about: "The run that wrote the row." }
+  - { name: status, type: text, about: "`ok` or `failed`; `diagnostics` says why." }
+  - { name: verdict, type: text, nullable: true, about: "`fresh`, `repaired`, `reprofile`, `thin` or `wrong_binary`. Null if the inputs could not be read." }
+  - { name: verdict_reason, type: text, nullable: true, about: "The figures behind the verdict, as a sentence." }
+  - { name: expected_loss, type: real, nullable: true, about: "The estimate that the verdict rests on, from 0 to 1: how much of a fresh profile's gain the repair misses." }
+  - { name: service_weight, type: real, about: "The manifest's `weight`: the service's size, for ranking." }
+  - { name: weight_total, type: integer, about: "The input's weight, after merge weights: the sum of the next four. 0 if the inputs could not be read." }
+  - { name: weight_exact, type: integer, about: "Carried onto a function with the same name and body." }
+  - { name: weight_matched, type: integer, about: "Carried onto changed or renamed code, on strong evidence." }
+  - { name: weight_weak, type: integer, about: "Carried on loose evidence." }
+  - { name: weight_dropped, type: integer, about: "Not carried." }
+  - { name: weight_written, type: integer, about: "The weight of the output." }
+  - { name: weight_inferred, type: integer, about: "The part of the output on code that no old block was matched to." }
+  - { name: output, type: text, nullable: true, about: "The main output file, relative to the lake." }
+  - { name: kept_last_good, type: boolean, about: "The target failed, and `outputs/latest` still holds its files from an earlier run." }
+  - { name: profile_date, type: date, nullable: true, about: "The date of the newest profile, if the manifest gives one." }
+  - { name: binary_digest, type: text, nullable: true, about: "XXH3-128 of the new binary, as 32 hex digits (`xxhsum -H2`)." }
+  - { name: binary_build_id, type: text, nullable: true, about: "The new binary's build id, in hex." }
+  - { name: profile_digest, type: text, nullable: true, about: "XXH3-128 of the profile. With several files, of their digests." }
+  - { name: profile_build_id, type: text, nullable: true, about: "The build that the first profile was recorded on, in hex." }
+  - { name: old_binary_digest, type: text, nullable: true, about: "XXH3-128 of the first old binary." }
+  - { name: compiler, type: text, nullable: true, about: "The compilers that the new binary names." }
+  - { name: seconds, type: real, about: "The worker's wall time. A result from the cache keeps the time that it first took." }
+  - { name: peak_memory_bytes, type: integer, nullable: true, about: "The worker's peak resident memory." }

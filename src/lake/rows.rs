@@ -1,0 +1,128 @@
+//! The rows of the small tables. `schemas/` says what each field means.
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use crate::problem::Problem;
+use crate::repair::Verdict;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Ok,
+    #[default]
+    Failed,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct TargetRow {
+    pub target: String,
+    pub run_id: String,
+    pub status: Status,
+    pub verdict: Option<Verdict>,
+    pub verdict_reason: Option<String>,
+    pub expected_loss: Option<f64>,
+    pub service_weight: f64,
+    pub weight_total: u64,
+    pub weight_exact: u64,
+    pub weight_matched: u64,
+    pub weight_weak: u64,
+    pub weight_dropped: u64,
+    pub weight_written: u64,
+    pub weight_inferred: u64,
+    pub output: Option<String>,
+    pub kept_last_good: bool,
+    pub profile_date: Option<Date>,
+    pub binary_digest: Option<String>,
+    pub binary_build_id: Option<String>,
+    pub profile_digest: Option<String>,
+    pub profile_build_id: Option<String>,
+    pub old_binary_digest: Option<String>,
+    pub compiler: Option<String>,
+    pub seconds: f64,
+    pub peak_memory_bytes: Option<u64>,
+}
+
+impl TargetRow {
+    /// The share of the input that was dropped or weakly matched, as the view `target_history` has it.
+    pub fn share_lost(&self) -> Option<f64> {
+        (self.weight_total > 0).then(|| (self.weight_weak + self.weight_dropped) as f64 / self.weight_total as f64)
+    }
+
+    /// What the view `reprofile_first` ranks by.
+    pub fn priority(&self) -> f64 {
+        self.service_weight * self.share_lost().unwrap_or(0.0)
+    }
+
+    /// Refuses totals that the table could not hold, while that still fails only this target.
+    pub fn check_range(&self) -> Result<(), Problem> {
+        let fits = i64::try_from(self.weight_total.max(self.weight_written)).is_ok();
+        if fits { Ok(()) } else { Err(super::columns::count_overflow("weight_total")) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DiagnosticRow {
+    pub severity: Severity,
+    pub code: String,
+    pub input: Option<String>,
+    pub line: Option<u64>,
+    pub message: String,
+    pub remedy: String,
+}
+
+impl DiagnosticRow {
+    pub fn new(severity: Severity, problem: Problem) -> Self {
+        let Problem { code, input, line, cause, remedy } = problem;
+        Self { severity, code, input, line, message: format!("{cause}; {remedy}"), remedy }
+    }
+
+    /// `file:line`, or as much of that as is known.
+    pub fn place(&self) -> Option<String> {
+        let input = self.input.as_ref()?;
+        Some(self.line.map_or_else(|| input.clone(), |line| format!("{input}:{line}")))
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct EvaluationRow {
+    pub profile: u32,
+    pub repair_date: Date,
+    pub binary_digest: String,
+    pub overlap: f64,
+    pub gain_kept: Option<f64>,
+}
+
+/// A row with the two columns that say whose it is.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Owned<Row> {
+    pub target: String,
+    pub run_id: String,
+    #[serde(flatten)]
+    pub row: Row,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct RunRow {
+    pub run_id: String,
+    pub version: String,
+    pub manifest: String,
+    pub options: String,
+    pub shard: Option<u32>,
+    pub shard_count: Option<u32>,
+    pub started_at: Timestamp,
+    pub finished_at: Option<Timestamp>,
+    pub targets_ok: u64,
+    pub targets_failed: u64,
+    pub targets_cached: u64,
+    pub weight_total: u64,
+    pub weight_dropped: u64,
+}
