@@ -1,8 +1,206 @@
 //! `profmatch run`
 
-#[derive(clap::Args)]
-pub struct Args {}
+use std::ffi::OsStr;
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
 
-pub fn run(_args: Args) -> anyhow::Result<std::process::ExitCode> {
-    todo!()
+use anyhow::Result;
+use clap::builder::TypedValueParser;
+use indicatif::{ProgressBar, ProgressStyle};
+use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::Offset;
+
+use super::options::Matching;
+use crate::batch::{self, Budget, Manifest, RunOptions, Shard};
+use crate::lake::{Lake, Location, PendingTarget, Severity, Status};
+use crate::repair::Verdict;
+use crate::report;
+
+/// Repair every target of a manifest, into a Parquet lake
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  profmatch run datasets/demo/fleet.yaml --out out
+  duckdb -init out/views.sql -c 'FROM reprofile_first'")]
+pub struct Args {
+    /// The fleet's YAML file: a path or an s3:// URL
+    #[arg(value_parser = location())]
+    manifest: Location,
+    /// The lake: a folder or an s3:// URL
+    #[arg(long, value_name = "LAKE", value_parser = location())]
+    out: Location,
+    /// The date to file the results under [default: today, in UTC]
+    #[arg(long, value_name = "YYYY-MM-DD", value_parser = date)]
+    date: Option<Date>,
+    /// Threads, over all workers [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Run only this target (repeatable)
+    #[arg(long, value_name = "TARGET")]
+    only: Vec<String>,
+    /// Run the I-th of N parts of the manifest, from 0, and leave the rest to `profmatch publish`
+    #[arg(long, value_name = "I/N", requires = "date")]
+    shard: Option<Shard>,
+    /// The memory that workers may use together, such as 512M or 16G [default: three quarters of the machine's]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    memory: Option<u64>,
+    /// Redo even the targets whose inputs have not changed
+    #[arg(long)]
+    no_cache: bool,
+    /// Remove the date's rows and the outputs of targets that this manifest does not list
+    #[arg(long)]
+    prune: bool,
+    /// Exit with 1 if any target gets this verdict or a worse one
+    #[arg(long, value_name = "VERDICT")]
+    fail_on: Option<Verdict>,
+    #[command(flatten)]
+    matching: Matching,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let mut manifest = Manifest::read(&args.manifest)?;
+    if let Some(unknown) = args.only.iter().find(|name| manifest.targets.iter().all(|target| target.name != **name)) {
+        return Err(super::bad_usage(format!("--only: {} has no target named `{unknown}`", args.manifest)));
+    }
+    override_matching(&mut manifest, &args.matching);
+    let (lake, options) = (Lake::open(&args.out)?, args.run_options()?);
+    rayon::ThreadPoolBuilder::new().num_threads(options.budget.threads).build_global()?;
+
+    let progress = ProgressBar::new(manifest.targets.iter().filter(|target| options.selects(target)).count() as u64)
+        .with_style(ProgressStyle::with_template("{bar:30} {pos}/{len} targets, {elapsed} {wide_msg}")?)
+        .with_finish(indicatif::ProgressFinish::AndClear);
+    progress.tick();
+    let results = batch::run(&manifest, &lake, &options, |target| {
+        progress.suspend(|| print_diagnostics(target));
+        progress.set_message(target.row.target.escape_debug().to_string());
+        progress.inc(1);
+    })?;
+    progress.set_message("publishing");
+    let lost = if args.shard.is_none() { lake.publish(options.date)?.warnings } else { Vec::new() };
+    drop(progress);
+
+    super::warn(&lost);
+    let gated = args.fail_on.map_or(0, |gate| report_gated(&results, gate));
+    let failed = gated > 0 || !lost.is_empty() || results.iter().any(|target| target.row.status == Status::Failed);
+    match print_summary(&results, &args, options.date) {
+        // A reader that stops early must not turn a failed night into a good one.
+        Err(error) if !failed => Err(error.into()),
+        _ => Ok(if failed { ExitCode::FAILURE } else { ExitCode::SUCCESS }),
+    }
+}
+
+impl Args {
+    fn run_options(&self) -> Result<RunOptions> {
+        let machine = Budget::of_this_machine();
+        let budget = Budget {
+            threads: self.jobs.map_or(machine.threads, usize::from),
+            memory_bytes: self.memory.unwrap_or(machine.memory_bytes),
+        };
+        let description = serde_json::json!({
+            "jobs": budget.threads, "memory": budget.memory_bytes, "only": self.only, "no_cache": self.no_cache,
+            "prune": self.prune, "fail_on": self.fail_on, "matching": self.matching.match_options(),
+            "bolt_version": self.matching.bolt_version,
+        });
+        Ok(RunOptions {
+            date: self.date.unwrap_or_else(|| Offset::UTC.to_datetime(Timestamp::now()).date()),
+            budget,
+            only: self.only.clone(),
+            shard: self.shard,
+            use_cache: !self.no_cache,
+            prune: self.prune,
+            program: std::env::current_exe()?,
+            description: description.to_string(),
+        })
+    }
+}
+
+/// The command line's lists add to the manifest's, and its single values win.
+fn override_matching(manifest: &mut Manifest, given: &Matching) {
+    for spec in manifest.targets.iter_mut().flat_map(|target| &mut target.spec) {
+        spec.matching.skip_stages.extend(&given.skip_stage);
+        spec.matching.ignore_hash |= given.ignore_hash;
+        spec.matching.name_distance = given.name_distance.or(spec.matching.name_distance);
+        spec.opening.bolt_version = given.bolt_version.or(spec.opening.bolt_version);
+        spec.opening.debug_dirs.extend_from_slice(&given.debug_dir);
+    }
+}
+
+/// The rows hold the same, so a closed standard error is no reason to stop.
+fn print_diagnostics(target: &PendingTarget) {
+    for row in &target.diagnostics {
+        let severity = if row.severity == Severity::Error { "error" } else { "warning" };
+        let place = row.place().map(|place| place + ": ").unwrap_or_default();
+        drop(writeln!(io::stderr(), "{severity}: {}: {place}{}", target.row.target.escape_debug(), row.message));
+    }
+}
+
+/// Returns how many otherwise good targets the gate stops.
+fn report_gated(results: &[PendingTarget], gate: Verdict) -> usize {
+    let good = results.iter().map(|target| &target.row).filter(|row| row.status == Status::Ok);
+    let gated = good.filter_map(|row| Some((row, row.verdict.filter(|verdict| verdict.fails(gate))?)));
+    let printed = gated.inspect(|(row, verdict)| {
+        let reason = row.verdict_reason.as_deref().unwrap_or_default();
+        drop(writeln!(
+            io::stderr(),
+            "error: {}: `{}` fails --fail-on {}: {reason}",
+            row.target,
+            verdict.name(),
+            gate.name()
+        ));
+    });
+    printed.count()
+}
+
+fn print_summary(results: &[PendingTarget], args: &Args, date: Date) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    report::write_summary(&mut stdout, &results.iter().map(|target| &target.row).collect::<Vec<_>>())?;
+    let cached = results.iter().flat_map(|target| &target.result).filter(|result| result.was_cached).count();
+    if cached > 0 {
+        writeln!(stdout, "{cached} unchanged, taken from the cache")?;
+    }
+    match args.shard {
+        Some(_) => writeln!(stdout, "When every shard is done: profmatch publish {} --date {date}", args.out),
+        None => writeln!(stdout, "Published {date}. Builds read {}", args.out.join("outputs/latest")),
+    }
+}
+
+pub(super) fn date(text: &str) -> Result<Date, String> {
+    let date = text.parse::<Date>().ok().filter(|date| date.to_string() == text && date.year() > 0);
+    date.ok_or_else(|| "expected a date such as 2027-01-02".to_owned())
+}
+
+/// Unlike clap's own parsers, this never quotes the value, which might hold a password.
+pub(super) fn location() -> impl TypedValueParser<Value = Location> {
+    #[derive(Clone)]
+    struct Parser;
+
+    impl TypedValueParser for Parser {
+        type Value = Location;
+
+        fn parse_ref(
+            &self,
+            _: &clap::Command,
+            arg: Option<&clap::Arg>,
+            value: &OsStr,
+        ) -> Result<Location, clap::Error> {
+            value.to_str().ok_or("the path is not UTF-8").and_then(str::parse).map_err(|cause| {
+                let arg = arg.map(ToString::to_string).unwrap_or_default();
+                clap::Error::raw(
+                    clap::error::ErrorKind::ValueValidation,
+                    format!("invalid value for '{arg}': {cause}\n"),
+                )
+            })
+        }
+    }
+    Parser
+}
+
+fn size(text: &str) -> Result<u64, &'static str> {
+    let lower = text.to_lowercase();
+    let (number, unit) = lower.split_at(lower.find(char::is_alphabetic).unwrap_or(lower.len()));
+    let unit = unit.strip_suffix("ib").or(unit.strip_suffix(['b', 'i'])).unwrap_or(unit);
+    let power = ["", "k", "m", "g", "t"].iter().position(|known| *known == unit);
+    let bytes = number.trim().parse::<f64>().ok().zip(power).map(|(number, power)| number * 1024f64.powi(power as i32));
+    bytes.filter(|bytes| *bytes >= 1.0).map(|bytes| bytes as u64).ok_or("expected a size such as 512M or 16G")
 }

@@ -1,1 +1,22 @@
-//! The morning report.
+//! What people read in the morning: the summary that a run prints, and one self-contained HTML page.
+
+mod fleet;
+mod summary;
+
+use anyhow::Result;
+use jiff::civil::Date;
+pub use summary::write_summary;
+
+use crate::lake::Lake;
+
+/// The page for `date`, or else for the lake's newest date.
+pub fn page(lake: &Lake, date: Option<Date>) -> Result<String> {
+    // The script sets names only as text. Without `<`, no name can end the element that carries them either.
+    let data = serde_json::to_string(&fleet::Fleet::read(lake, date)?)?.replace('<', "\\u003c");
+    Ok(format!(
+        include_str!("page.html"),
+        style = include_str!("page.css"),
+        script = include_str!("page.js"),
+        data = data
+    ))
+}

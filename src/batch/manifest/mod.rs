@@ -1,0 +1,102 @@
+//! The manifest: which targets a fleet has. A fault in one target is that target's alone.
+
+mod keys;
+mod lines;
+mod target;
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use serde_yaml::{Mapping, Value};
+pub use target::{OutputFormat, ProfileSpec, TargetSpec};
+
+use self::keys::Keys;
+use self::lines::Lines;
+use crate::files;
+use crate::lake::Location;
+use crate::problem::Problem;
+
+/// About 300,000 targets.
+const LARGEST_MANIFEST: u64 = 64 << 20;
+const LONGEST_NAME: usize = 200;
+
+pub struct Manifest {
+    pub location: Location,
+    /// Sorted by name, each name once.
+    pub targets: Vec<Target>,
+}
+
+pub struct Target {
+    /// Safe as a folder's name only if `spec` is.
+    pub name: String,
+    pub spec: Result<TargetSpec, Problem>,
+}
+
+impl Manifest {
+    pub fn read(location: &Location) -> Result<Self> {
+        if location.stamp()?.size > LARGEST_MANIFEST {
+            let cause = format!("is larger than a manifest may be ({} MiB)", LARGEST_MANIFEST >> 20);
+            return Err(location.blame(invalid(cause, "check the path, or split the fleet")).into());
+        }
+        let file = location.fetch()?;
+        let text = std::fs::read_to_string(file.path()).map_err(|error| files::unreadable(file.path(), &error));
+        let targets = text.and_then(|text| parse(text.trim_start_matches('\u{feff}'), location));
+        Ok(Self { location: location.clone(), targets: targets.map_err(|problem| location.blame(problem))? })
+    }
+}
+
+fn invalid(cause: impl Into<String>, remedy: impl Into<String>) -> Problem {
+    Problem::new("bad_manifest", cause, remedy)
+}
+
+fn parse(text: &str, location: &Location) -> Result<Vec<Target>, Problem> {
+    let document = serde_yaml::from_str::<Value>(text).and_then(|mut value| value.apply_merge().map(|()| value));
+    let document = document.map_err(|error| Problem {
+        line: error.location().map(|place| place.line() as u64),
+        ..invalid(format!("is not valid YAML: {error}"), "correct the syntax")
+    })?;
+    let lines = Lines::of(text);
+    let top = Keys::new("the manifest", &document, &lines, &[&["defaults", "targets"]])?;
+    let no_defaults = Value::Mapping(Mapping::new());
+    let defaults = top.raw("defaults").unwrap_or(&no_defaults);
+    let defaults = Keys::new("`defaults`", defaults, lines.key("defaults"), target::SHARED_KEYS)?;
+    let entries = top.raw("targets").and_then(Value::as_sequence).filter(|entries| !entries.is_empty());
+    let entries = entries.ok_or_else(|| {
+        top.at("targets", invalid("lists no targets", "add `targets:`, with a `- name: ...` entry for each binary"))
+    })?;
+
+    let folder = location.parent();
+    let mut targets = BTreeMap::new();
+    let mut first_lines = BTreeMap::new();
+    for (index, entry) in entries.iter().enumerate() {
+        let lines = lines.key("targets").item(index);
+        let name = entry.get("name").and_then(Value::as_str).filter(|name| !name.is_empty());
+        let name = name.map_or_else(|| format!("targets[{index}]"), str::to_owned);
+        let spec = match first_lines.get(&name) {
+            Some(first) => Err(repeated(&name, *first, lines.first())),
+            None => read_target(entry, lines, &defaults, &folder),
+        };
+        first_lines.entry(name.clone()).or_insert(lines.first());
+        targets.insert(name, spec.map_err(|problem| location.blame(problem)));
+    }
+    Ok(targets.into_iter().map(|(name, spec)| Target { name, spec }).collect())
+}
+
+fn read_target(entry: &Value, lines: &Lines, defaults: &Keys, folder: &Location) -> Result<TargetSpec, Problem> {
+    let known = [target::SHARED_KEYS, &[&["name"]]].concat();
+    let keys = Keys::new("a target", entry, lines, &known)?.inheriting(defaults);
+    let name: String = keys.require("name")?;
+    let is_allowed = |letter: char| letter.is_alphanumeric() || "-_.+@:, ".contains(letter);
+    if name.is_empty() || name.len() > LONGEST_NAME || name.starts_with('.') || !name.chars().all(is_allowed) {
+        let cause = format!("the target name {name:?} is not safe as a folder's name");
+        let remedy = format!("use up to {LONGEST_NAME} letters, digits, spaces and `-_.+@:,`, with no leading dot");
+        return Err(keys.at("name", Problem::new("unsafe_target_name", cause, remedy)));
+    }
+    TargetSpec::read(&keys, folder)
+}
+
+fn repeated(name: &str, first: Option<u64>, line: Option<u64>) -> Problem {
+    let first = first.map(|line| format!(", first on line {line}")).unwrap_or_default();
+    let cause = format!("the target name {name:?} is a duplicate{first}, so neither target was run");
+    Problem { line, ..Problem::new("duplicate_target_name", cause, "give each target a name of its own") }
+}

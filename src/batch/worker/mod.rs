@@ -1,0 +1,75 @@
+//! Inside a worker process: one request in, files in a folder, one answer out. It knows nothing of lakes.
+
+mod backtest;
+mod repair;
+mod tables;
+
+use std::fs;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::job::{InputId, Job, Request, SourceFiles};
+use super::problem_of;
+use crate::binary::{Binary, OpenOptions};
+use crate::repair::Source;
+
+/// Answers the request of the `profmatch run` that started this process.
+pub fn serve(input: impl Read, output: impl Write) -> Result<()> {
+    yield_to_parent();
+    let Request { job, inputs, debug_dirs, folder } =
+        serde_json::from_slice(&std::io::read_to_string(input)?.into_bytes())?;
+    let inputs = |bolt_version| Inputs { paths: inputs, opening: OpenOptions { debug_dirs, bolt_version } };
+    match job {
+        Job::Repair(job) => answer(output, repair::work(&job, &inputs(job.bolt_version), &folder)),
+        Job::Backtest(job) => answer(output, backtest::work(&job, &inputs(job.bolt_version))),
+    }
+}
+
+fn answer(mut output: impl Write, outcome: Result<impl Serialize>) -> Result<()> {
+    Ok(output.write_all(&serde_json::to_vec(&outcome.map_err(|error| problem_of(&error)))?)?)
+}
+
+/// Dies with the run, and is the kernel's first choice when memory runs out. Neither is needed for correctness.
+fn yield_to_parent() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: this sets a signal number on our own process.
+    unsafe {
+        libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+    }
+    drop(fs::write("/proc/self/oom_score_adj", "1000"));
+}
+
+fn peak_memory_bytes() -> Option<u64> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
+    Some(kilobytes.trim().parse::<u64>().ok()? << 10)
+}
+
+struct Inputs {
+    paths: Vec<PathBuf>,
+    opening: OpenOptions,
+}
+
+impl Inputs {
+    fn path(&self, id: InputId) -> &Path {
+        &self.paths[id.0]
+    }
+
+    fn binary(&self, id: InputId) -> Result<Binary> {
+        Binary::open(self.path(id), &self.opening)
+    }
+
+    fn profiles(&self, files: &SourceFiles) -> Vec<PathBuf> {
+        files.profiles.iter().map(|id| self.path(*id).to_owned()).collect()
+    }
+
+    fn source(&self, files: &SourceFiles, new: &Binary) -> Result<Source> {
+        let [old, bolted] = [files.old_binary, files.bolted_binary].map(|id| Some(self.path(id?)));
+        let mut source = Source::open(&self.profiles(files), old, bolted, new, &self.opening)?;
+        source.weight = files.weight;
+        Ok(source)
+    }
+}

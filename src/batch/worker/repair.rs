@@ -1,0 +1,156 @@
+//! Carries each of a target's inputs onto its new binary, and writes the outputs and the tables' parts.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::{Inputs, tables};
+use crate::batch::job::{ClusterFiles, Recording, RepairJob, SampleFiles, Summary};
+use crate::batch::manifest::OutputFormat;
+use crate::binary::Binary;
+use crate::callgraph::{self, Algorithm, ProfiledCalls, Reader};
+use crate::files;
+use crate::lake::{self, Columns, Table};
+use crate::problem::Problem;
+use crate::profile::{self, Profile};
+use crate::propeller;
+use crate::repair::{self, Ledger, Origin, Source, Verdict};
+use crate::stacks::{self, Labels};
+
+struct Work<'a> {
+    job: &'a RepairJob,
+    inputs: &'a Inputs,
+    new: &'a Binary,
+    folder: &'a Path,
+    summary: Summary,
+}
+
+pub(super) fn work(job: &RepairJob, inputs: &Inputs, folder: &Path) -> Result<Summary> {
+    let new = inputs.binary(job.binary)?;
+    let mut work = Work { job, inputs, new: &new, folder, summary: Summary::default() };
+    if !job.sources.is_empty() {
+        work.carry_profiles()?;
+    }
+    if let Some(files) = job.clusters.as_ref().filter(|_| work.summary.refusal.is_none()) {
+        work.carry_clusters(files)?;
+    }
+    if let Some(files) = job.samples.as_ref().filter(|_| work.summary.refusal.is_none()) {
+        work.recover_stacks(files)?;
+    }
+    let mut summary = work.summary;
+    summary.row.binary_build_id = new.build_id();
+    summary.row.compiler = new.compiler();
+    summary.row.peak_memory_bytes = super::peak_memory_bytes();
+    Ok(summary)
+}
+
+impl Work<'_> {
+    fn carry_profiles(&mut self) -> Result<()> {
+        let sources = self.job.sources.iter().map(|files| self.inputs.source(files, self.new));
+        let sources = sources.collect::<Result<Vec<_>>>()?;
+        let repair = repair::repair(self.new, &sources, &self.job.matching)?;
+        self.summary.recordings = sources.iter().map(recording).collect();
+        self.summary.row.profile_build_id = self.summary.recordings[0].build_id.clone();
+        self.summary.refusal = repair.refusal();
+        self.summary.warnings.extend_from_slice(&repair.warnings);
+        let old_binaries: Vec<_> = sources.iter().map(|source| source.old_binary.as_ref()).collect();
+        self.record_ledger(&repair.ledger, &old_binaries, repair.verdict, &repair.verdict_reason)?;
+        if self.summary.refusal.is_some() { Ok(()) } else { self.save_profile(&repair.profile) }
+    }
+
+    fn record_ledger(
+        &mut self,
+        ledger: &Ledger,
+        old: &[Option<&Binary>],
+        verdict: Verdict,
+        reason: &str,
+    ) -> Result<()> {
+        let (row, totals) = (&mut self.summary.row, ledger.totals());
+        (row.verdict, row.verdict_reason) = (Some(verdict), Some(reason.to_owned()));
+        (row.weight_total, row.weight_exact, row.weight_matched) = (totals.total(), totals.exact, totals.matched);
+        (row.weight_weak, row.weight_dropped) = (totals.weak, totals.dropped);
+        if self.summary.refusal.is_none() {
+            (row.weight_written, row.weight_inferred) = (ledger.weight_written, ledger.weight_inferred);
+            row.expected_loss = Some(ledger.expected_loss());
+        }
+        row.check_range()?;
+        self.table(Table::FunctionMatches, tables::function_matches(ledger, self.new, old))?;
+        match self.summary.refusal {
+            Some(_) => Ok(()),
+            None => self.table(Table::BlockMatches, tables::block_matches(ledger, self.new)),
+        }
+    }
+
+    fn save_profile(&mut self, repaired: &Profile) -> Result<()> {
+        let path = self.output(match self.job.output_format {
+            OutputFormat::Yaml => "profile.yaml",
+            OutputFormat::Fdata => "profile.fdata",
+        });
+        profile::save(repaired, self.new, &path, self.job.bolt_version)?;
+        self.table(Table::Functions, tables::functions(self.new, repaired, self.job.all_functions))?;
+        let calls = ProfiledCalls::new(self.new, repaired)?;
+        let order = calls.order(Algorithm::default());
+        for (name, reader) in [("order.bolt.txt", Reader::Bolt), ("order.lld.txt", Reader::Lld)] {
+            let lines = callgraph::order_lines(self.new, &order, reader);
+            files::write_whole(&self.output(name), |out| callgraph::write_lines(out, &lines))?;
+        }
+        self.table(Table::CallArcs, tables::call_arcs(self.new, &calls))
+    }
+
+    fn carry_clusters(&mut self, files: &ClusterFiles) -> Result<()> {
+        let (inputs, path) = (self.inputs, self.inputs.path(files.clusters));
+        let (old, order) = (inputs.binary(files.old_binary)?, files.symbol_order.map(|id| inputs.path(id)));
+        let old_build_id = old.build_id();
+        let repair = propeller::repair_clusters(self.new, old, path, order, &self.job.matching)?;
+        self.summary.warnings.extend_from_slice(&repair.warnings);
+        // A cluster file's weights are of another kind than a profile's, so a target's ledger is of one or the other.
+        if self.job.sources.is_empty() {
+            self.summary.row.profile_build_id = old_build_id;
+            self.record_ledger(&repair.ledger, &[], repair.verdict, &repair.verdict_reason)?;
+        } else if repair.verdict == Verdict::Reprofile {
+            let warning = Problem::new("stale_clusters", repair.verdict_reason, "make the clusters from a new profile");
+            self.summary.warnings.push(warning.in_file(path));
+        }
+        repair.layout.save(&self.output("clusters.txt"), Some(&self.output("symbol_order.txt")))?;
+        self.table(Table::Clusters, tables::clusters(&repair.layout))
+    }
+
+    fn recover_stacks(&mut self, files: &SampleFiles) -> Result<()> {
+        let (new, old) = (self.new, files.old_binary.map(|id| self.inputs.binary(id)).transpose()?);
+        let sampled = old.as_ref().unwrap_or(new);
+        let stacks = stacks::recover(sampled, self.inputs.path(files.samples), &stacks::Options::default())?;
+        self.summary.warnings.extend_from_slice(&stacks.warnings);
+        let labels = Labels::new(&stacks, sampled, true);
+        files::write_whole(&self.output("stacks.folded"), |out| stacks::write_folded(&stacks, &labels, out))?;
+
+        let seen: BTreeSet<_> =
+            stacks.stacks.iter().flat_map(|stack| &stack.frames).flat_map(|it| it.function).collect();
+        let names: Vec<_> = seen.iter().map(|id| sampled.function(*id).name.as_str()).collect();
+        let carried = match &old {
+            Some(old) => repair::carry_names(&names, Some(old), new, &self.job.matching)?,
+            None => seen.iter().copied().map(Some).collect(),
+        };
+        let carried: BTreeMap<_, _> = seen.into_iter().zip(carried).collect();
+        let new_name = |id| Some(new.function((*carried.get(&id)?)?).name.as_str());
+        self.table(Table::Frames, tables::frames(&stacks, &labels, sampled, new_name))
+    }
+
+    fn output(&mut self, name: &str) -> PathBuf {
+        self.summary.outputs.push(name.to_owned());
+        self.folder.join(name)
+    }
+
+    fn table(&mut self, table: Table, columns: Columns) -> Result<()> {
+        self.summary.tables.push(table);
+        lake::write_part(self.folder, table, columns)
+    }
+}
+
+fn recording(source: &Source) -> Recording {
+    let header = &source.loaded.profile.header;
+    Recording {
+        build_id: source.old_binary.as_ref().and_then(Binary::build_id).or_else(|| header.build_id.clone()),
+        is_repair: Origin::of(header).is_some(),
+    }
+}
