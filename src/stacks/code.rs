@@ -1,7 +1,7 @@
 //! What the binary says about the addresses in a sample.
 
 use super::{Frame, Origin};
-use crate::binary::{Binary, Block, Callee, Cfg, Exit, FuncId, Instruction, Role};
+use crate::binary::{Binary, Block, Callee, Cfg, Exit, FuncId, Instruction, Memory, Role};
 
 /// The function that owns a stack frame: a `.cold` fragment runs in its parent's. `None` is all code outside the
 /// binary, and PLT stubs.
@@ -153,6 +153,16 @@ impl<'a> Code<'a> {
             Role::Jump => Transfer::Local,
             _ => Transfer::Impossible,
         }
+    }
+
+    /// The functions whose address this one takes.
+    pub fn function_pointers(self, function: FuncId) -> impl Iterator<Item = FuncId> {
+        let base = self.binary.function(function).address;
+        self.binary.cfg(function).into_iter().flat_map(|cfg| &cfg.instructions).filter_map(move |instruction| {
+            let Memory::Global(distance) = instruction.memory else { return None };
+            let address = base.wrapping_add_signed(distance.into());
+            self.owner(address).filter(|&target| self.binary.function(target).address == address)
+        })
     }
 
     /// The calls and tail calls of a function and its fragments, by address. `None` if it cannot be decoded.

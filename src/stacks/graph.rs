@@ -22,7 +22,8 @@ pub struct Graph<'a> {
     sampled: FxHashMap<Node, Vec<Node>>,
     /// `None` for a function that cannot be decoded.
     sites: FxHashMap<FuncId, Option<Rc<[Site]>>>,
-    reachable: FxHashMap<u64, Rc<FxHashSet<FuncId>>>,
+    reachable: FxHashMap<Node, Rc<FxHashSet<FuncId>>>,
+    pointers: FxHashMap<(FuncId, FuncId), Vec<Node>>,
 }
 
 impl<'a> Graph<'a> {
@@ -38,7 +39,7 @@ impl<'a> Graph<'a> {
             successors.sort_unstable();
             successors.dedup();
         }
-        Self { code, sampled, sites: FxHashMap::default(), reachable: FxHashMap::default() }
+        Self { code, sampled, sites: Default::default(), reachable: Default::default(), pointers: Default::default() }
     }
 
     pub fn sampled(&self, node: Node) -> Vec<Node> {
@@ -75,16 +76,28 @@ impl<'a> Graph<'a> {
         successors
     }
 
-    /// The functions that are known to be able to run in the frame that this call makes.
-    pub fn reachable(&mut self, call: u64) -> Rc<FxHashSet<FuncId>> {
-        if let Some(known) = self.reachable.get(&call) {
+    /// The functions that are known to be able to run in the frame of this call or function.
+    pub fn reachable(&mut self, start: Node) -> Rc<FxHashSet<FuncId>> {
+        if let Some(known) = self.reachable.get(&start) {
             return known.clone();
         }
-        let (mut functions, mut open) = (FxHashSet::default(), vec![Node::Site(call)]);
+        let (mut functions, mut open) = (FxHashSet::default(), vec![start]);
         while let Some(node) = open.pop() {
             let is_new = |next: &Node| !matches!(*next, Node::Function(function) if !functions.insert(function));
             open.extend(self.possible(node).into_iter().filter(is_new));
         }
-        self.reachable.entry(call).or_insert(Rc::new(functions)).clone()
+        self.reachable.entry(start).or_insert(Rc::new(functions)).clone()
+    }
+
+    /// The functions whose address `taker` takes and that are `goal` or lead to it.
+    pub fn pointers_towards(&mut self, taker: FuncId, goal: FuncId) -> Vec<Node> {
+        if let Some(known) = self.pointers.get(&(taker, goal)) {
+            return known.clone();
+        }
+        let mut pointers: Vec<_> = self.code.function_pointers(taker).map(Node::Function).collect();
+        pointers.sort_unstable();
+        pointers.dedup();
+        pointers.retain(|&pointer| pointer == Node::Function(goal) || self.reachable(pointer).contains(&goal));
+        self.pointers.entry((taker, goal)).or_insert(pointers).clone()
     }
 }

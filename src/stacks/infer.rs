@@ -9,6 +9,9 @@ use super::paths::{Stop, survey};
 use super::{Evidence, Frame, Gaps, Options, Origin, Proof};
 use crate::binary::FuncId;
 
+/// How many frames a function pointer may be handed down. Lua's protected calls hand one through three.
+const CALLBACK_REACH: usize = 5;
+
 /// In rising order of doubt.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Outcome {
@@ -32,6 +35,10 @@ impl Filling {
         Self { frames: vec![Frame::AMBIGUOUS], outcome: Outcome::Ambiguous }
     }
 
+    fn unreachable() -> Self {
+        Self { frames: Vec::new(), outcome: Outcome::Unreachable }
+    }
+
     fn append(&mut self, inner: Self) {
         self.frames.extend(inner.frames);
         self.outcome = self.outcome.max(inner.outcome);
@@ -42,7 +49,7 @@ pub struct Inferrer<'a> {
     code: Code<'a>,
     graph: Graph<'a>,
     options: &'a Options,
-    known: FxHashMap<(u64, FuncId, Gap), Filling>,
+    known: FxHashMap<(u64, FuncId, Gap, Vec<Node>), Filling>,
     pub gaps: Gaps,
 }
 
@@ -59,7 +66,7 @@ impl<'a> Inferrer<'a> {
         for link in links.iter().rev() {
             let frame = self.code.frame(link.address, link.origin);
             if let (Some(call), Some(function), Gap::Open | Gap::LacksCaller) = (call, frame.function, link.gap) {
-                let filling = self.filling(call, self.code.owner_of(function), link.gap);
+                let filling = self.filling(&frames, call, self.code.owner_of(function), link.gap);
                 frames.extend_from_slice(&filling.frames);
                 outcome = filling.outcome;
             }
@@ -85,40 +92,62 @@ impl<'a> Inferrer<'a> {
         }
     }
 
-    fn filling(&mut self, call: u64, inner: FuncId, gap: Gap) -> &Filling {
-        let key = (call, inner, gap);
+    /// `outer` holds the frames from the root to the one that made `call`.
+    fn filling(&mut self, outer: &[Frame], call: u64, inner: FuncId, gap: Gap) -> &Filling {
+        let callbacks = if gap == Gap::Open { self.callbacks(outer, call, inner) } else { Vec::new() };
+        let key = (call, inner, gap, callbacks);
         if !self.known.contains_key(&key) {
-            let lacks_caller = gap == Gap::LacksCaller && self.options.uses(Evidence::LostCaller);
-            let filling = if lacks_caller { self.with_lost_caller(call, inner) } else { self.tail_calls(call, inner) };
-            self.known.insert(key, filling);
+            let filling = match gap == Gap::LacksCaller && self.options.uses(Evidence::LostCaller) {
+                true => self.with_lost_caller(call, inner),
+                false => self.paths(call, &key.3, inner),
+            };
+            self.known.insert(key.clone(), filling);
         }
         &self.known[&key]
     }
 
+    /// Where an indirect call went, going by the nearest caller that takes the address of functions that lead to
+    /// `inner`. The sampled targets would mislead here: they are of other callers' callbacks, and one that runs for
+    /// long is in many stacks but in no branch record.
+    fn callbacks(&mut self, outer: &[Frame], call: u64, inner: FuncId) -> Vec<Node> {
+        if !self.options.uses(Evidence::StaticGraph) || self.graph.target(call) != Target::Indirect {
+            return Vec::new();
+        }
+        let callers = outer.iter().rev().take(CALLBACK_REACH).filter_map(|frame| frame.function);
+        let mut found = callers.map(|caller| self.graph.pointers_towards(caller, inner));
+        found.find(|callbacks| !callbacks.is_empty()).unwrap_or_default()
+    }
+
     fn tail_calls(&mut self, call: u64, inner: FuncId) -> Filling {
-        let (start, goal) = (Node::Site(call), Node::Function(inner));
-        let is_short = |stops: &Vec<Stop<Node>>| stops.len() / 2 - 1 <= self.options.max_depth;
-        let uses_samples = self.options.uses(Evidence::UniquePath) || self.options.uses(Evidence::SharedFrames);
-        if let Some(stops) =
-            uses_samples.then(|| survey(start, goal, |node| self.graph.sampled(node))).flatten().filter(is_short)
+        self.paths(call, &[], inner)
+    }
+
+    /// The call's targets are `callbacks`, if there are any.
+    fn paths(&mut self, call: u64, callbacks: &[Node], inner: FuncId) -> Filling {
+        let (start, goal, options) = (Node::Site(call), Node::Function(inner), self.options);
+        let find = |successors: &mut dyn FnMut(Node) -> Vec<Node>| {
+            let next =
+                |node| if node == start && !callbacks.is_empty() { callbacks.to_vec() } else { successors(node) };
+            survey(start, goal, next).filter(|stops| stops.len() / 2 - 1 <= options.max_depth)
+        };
+        if (options.uses(Evidence::UniquePath) || options.uses(Evidence::SharedFrames))
+            && let Some(stops) = find(&mut |node| self.graph.sampled(node))
         {
-            let is_unique = stops.iter().all(|stop| stop.has_one_way_on);
-            return match is_unique {
-                true if self.options.uses(Evidence::UniquePath) => self.shared_frames(&stops, Proof::UniquePath),
-                _ if self.options.uses(Evidence::SharedFrames) => self.shared_frames(&stops, Proof::SharedFrames),
+            return match stops.iter().all(|stop| stop.has_one_way_on) {
+                _ if !callbacks.is_empty() => self.shared_frames(&stops, Proof::StaticGraph),
+                true if options.uses(Evidence::UniquePath) => self.shared_frames(&stops, Proof::UniquePath),
+                _ if options.uses(Evidence::SharedFrames) => self.shared_frames(&stops, Proof::SharedFrames),
                 _ => Filling::ambiguous(),
             };
         }
         // An indirect call most often goes straight to the next frame, and nothing here says otherwise.
-        let Target::Fixed(callee) = self.graph.target(call) else { return Filling::default() };
-        if callee == Some(inner) {
+        if callbacks.is_empty() && [Target::Indirect, Target::Fixed(Some(inner))].contains(&self.graph.target(call)) {
             return Filling::default();
         }
-        let possible = |node| if node == Node::Anywhere { vec![goal] } else { self.graph.possible(node) };
-        match self.options.uses(Evidence::StaticGraph).then(|| survey(start, goal, possible)).flatten().filter(is_short)
-        {
+        let mut possible = |node| if node == Node::Anywhere { vec![goal] } else { self.graph.possible(node) };
+        match options.uses(Evidence::StaticGraph).then(|| find(&mut possible)).flatten() {
             Some(stops) => self.shared_frames(&stops, Proof::StaticGraph),
-            None => Filling { frames: Vec::new(), outcome: Outcome::Unreachable },
+            None => Filling::unreachable(),
         }
     }
 
@@ -150,11 +179,11 @@ impl<'a> Inferrer<'a> {
 
     /// `outer` made the frame of a function that the chain skips, which in turn called towards `inner`.
     fn with_lost_caller(&mut self, outer: u64, inner: FuncId) -> Filling {
-        let reachable = self.graph.reachable(outer);
+        let reachable = self.graph.reachable(Node::Site(outer));
         let (mut sure, mut unsure) = (Vec::new(), Vec::new());
         for &function in reachable.iter() {
             for site in self.graph.sites(function).unwrap_or_default().iter().filter(|site| !site.is_tail) {
-                if self.graph.reachable(site.address).contains(&inner) {
+                if self.graph.reachable(Node::Site(site.address)).contains(&inner) {
                     sure.push((function, site.address));
                 } else if site.target == Target::Indirect && self.graph.sampled(Node::Site(site.address)).is_empty() {
                     unsure.push((function, site.address));
@@ -165,7 +194,7 @@ impl<'a> Inferrer<'a> {
         if sure.is_empty() && (reachable.contains(&inner) || unsure.is_empty()) {
             return match reachable.contains(&inner) {
                 true => self.tail_calls(outer, inner),
-                false => Filling { frames: Vec::new(), outcome: Outcome::Unreachable },
+                false => Filling::unreachable(),
             };
         }
         let mut calls = if sure.is_empty() { std::mem::take(&mut unsure) } else { sure };

@@ -102,3 +102,10 @@ fn every_gap_is_counted_once_and_the_depth_is_limited() {
     assert_eq!(gaps(3), Gaps { recorded: 3, unique: 2, ambiguous: 1, unreachable: 1 });
     assert_eq!(gaps(2), Gaps { recorded: 3, unique: 2, ambiguous: 0, unreachable: 2 });
 }
+
+#[test]
+fn a_callback_is_the_one_whose_address_a_caller_took_and_not_the_one_that_was_sampled() {
+    let other_callback = "main:6 leaf:2 | main:6>join join>leaf";
+    assert_eq!(last(&[other_callback, "main:6 leaf:2"], None), "main join leaf");
+    assert_eq!(last(&[other_callback, "protect:3 main:6 leaf:2"], None), "protect main chain_a chain_b leaf");
+}
