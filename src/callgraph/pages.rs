@@ -9,12 +9,13 @@ use crate::layout::chains::{Chains, Item, Join, Jump, NO_GAIN, Objective, sort_b
 const PAGE: u64 = 4096;
 const FUNCTION_ALIGNMENT: u64 = 16;
 const LONGEST_CHAIN: usize = 128;
-/// The share of all heat that the first band leaves, and of the rest that each later band leaves.
+/// The share of all heat that the first band leaves, and of the rest that each later band leaves. On the corpus,
+/// leaving ten times as much saves at most two pages and adds up to a quarter to the far calls.
 const LEFT_BY_FIRST_BAND: f64 = 0.002;
 const LEFT_BY_LATER_BAND: f64 = 0.3;
 const SMALLEST_BAND: u64 = 4 * PAGE;
 /// How much less a call is worth at a page's distance than at none.
-const SLOPE: f64 = 0.2;
+const SLOPE: f64 = 0.1;
 
 pub fn order(nodes: &[Node], heat: &[f64], calls: &[Call]) -> Vec<u32> {
     let item = |(node, &count): (&Node, &f64)| Item {
@@ -79,7 +80,7 @@ struct NearCalls;
 impl Objective for NearCalls {
     const EAGER_UPDATES: usize = 1_000_000;
 
-    /// Room near a hot function is scarce, so gains count by the byte.
+    /// Room near a hot function is scarce, so a join that takes much of it counts for less.
     fn best_join(&self, chains: &Chains, a: u32, b: u32, between: &[u32]) -> Option<Join> {
         let (one, other) = (chains.chain(a), chains.chain(b));
         if one.items.len() + other.items.len() > LONGEST_CHAIN {
@@ -88,7 +89,7 @@ impl Objective for NearCalls {
         let append = |x: u32, y: u32| {
             let jumps = between.iter().map(|&jump| &chains.jumps[jump as usize]);
             let near: f64 = jumps.map(|jump| jump.count * nearness(chains.distance(jump, x))).sum();
-            Join::append(x, y, near / one.size.min(other.size) as f64)
+            Join::append(x, y, near / (one.size.min(other.size) as f64).sqrt())
         };
         let (forward, backward) = (append(a, b), append(b, a));
         Some(if backward.gain > forward.gain { backward } else { forward })

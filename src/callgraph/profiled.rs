@@ -19,7 +19,8 @@ pub enum Algorithm {
     Hfsort,
 }
 
-/// Nodes are the profiled functions in address order. Calls to itself and to the PLT are left out.
+/// Nodes are the profiled functions in address order. A library's call to itself through its PLT leads to the callee;
+/// recursion and calls to other libraries are left out.
 pub struct ProfiledCalls {
     functions: Vec<FuncId>,
     graph: CallGraph,
@@ -36,6 +37,9 @@ impl ProfiledCalls {
         profiled.retain(|function| !binary.function(function.id).is_plt_stub);
         let mut node_of = vec![None; binary.functions().len()];
         (0..).zip(&profiled).for_each(|(node, function)| node_of[function.id.index()] = Some(node));
+        for stub in (0..node_of.len() as u32).map(FuncId).filter(|&id| binary.function(id).is_plt_stub) {
+            node_of[stub.index()] = binary.stub_target(stub).and_then(|target| node_of[target.index()]);
+        }
         let sites: Vec<_> = profiled.par_iter().flat_map_iter(|function| calls_from(function, &node_of)).collect();
         let node =
             |function: &AcceptedFunction| Node { size: binary.function(function.id).size, samples: function.entries };
