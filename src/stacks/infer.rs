@@ -35,6 +35,10 @@ impl Filling {
         Self { frames: vec![Frame::AMBIGUOUS], outcome: Outcome::Ambiguous }
     }
 
+    fn unknown_caller(outcome: Outcome) -> Self {
+        Self { frames: vec![Frame::UNKNOWN_CALLER], outcome }
+    }
+
     fn unreachable() -> Self {
         Self { frames: Vec::new(), outcome: Outcome::Unreachable }
     }
@@ -69,6 +73,9 @@ impl<'a> Inferrer<'a> {
                 let filling = self.filling(&frames, call, self.code.owner_of(function), link.gap);
                 frames.extend_from_slice(&filling.frames);
                 outcome = filling.outcome;
+            } else if link.gap == Gap::LacksCaller && !frames.is_empty() && self.options.uses(Evidence::LostCaller) {
+                frames.push(Frame::UNKNOWN_CALLER);
+                outcome = Outcome::Ambiguous;
             }
             if frame.function.is_some() || frames.last() != Some(&frame) {
                 frames.push(frame);
@@ -194,13 +201,13 @@ impl<'a> Inferrer<'a> {
         if sure.is_empty() && (reachable.contains(&inner) || unsure.is_empty()) {
             return match reachable.contains(&inner) {
                 true => self.tail_calls(outer, inner),
-                false => Filling::unreachable(),
+                false => Filling::unknown_caller(Outcome::Unreachable),
             };
         }
         let mut calls = if sure.is_empty() { std::mem::take(&mut unsure) } else { sure };
         let caller = calls[0].0;
         if calls.iter().any(|&(function, _)| function != caller) {
-            return Filling::ambiguous();
+            return Filling::unknown_caller(Outcome::Ambiguous);
         }
         calls.extend(unsure.into_iter().filter(|&(function, _)| function == caller));
         let mut filling = self.tail_calls(outer, caller);

@@ -36,7 +36,7 @@ impl Labels {
             let own: Option<Arc<str>> = function.map(|id| display_name(&binary.function(id).name));
             let lines = function.filter(|_| inlined).and_then(|id| binary.lines(id)).unwrap_or_default();
             frames.iter().map(move |&frame| {
-                let mark = if frame.origin == Origin::Ambiguous { "[ambiguous]" } else { "[external]" };
+                let mark = if frame.origin == Origin::Seen { "[external]" } else { "[ambiguous]" };
                 let mut labels =
                     vec![Label { name: own.clone().unwrap_or_else(|| mark.into()), function, origin: frame.origin }];
                 let calls = frame.offset.map_or(Vec::new(), |offset| inlined_at(&lines, offset));

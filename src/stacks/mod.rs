@@ -68,8 +68,10 @@ pub enum Origin {
     Tail(Proof),
     /// Inlined into the frame before it. Only a [`Label`] has this origin.
     Inlined,
-    /// No frame, but a mark that some may be missing here.
+    /// No frame, but a mark that tail calls may be missing here.
     Ambiguous,
+    /// A mark for a caller that the chain skipped and that cannot be told.
+    UnknownCaller,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -86,7 +88,7 @@ impl Origin {
             Self::Seen => "seen",
             Self::Restored | Self::Tail(_) => "inferred",
             Self::Inlined => "inlined",
-            Self::Ambiguous => "ambiguous",
+            Self::Ambiguous | Self::UnknownCaller => "ambiguous",
         }
     }
 
@@ -98,14 +100,14 @@ impl Origin {
             Self::Tail(Proof::UniquePath) => Some("unique_path"),
             Self::Tail(Proof::SharedFrames) => Some("shared_frames"),
             Self::Tail(Proof::StaticGraph) => Some("static_graph"),
-            Self::Seen | Self::Inlined | Self::Ambiguous => None,
+            Self::Seen | Self::Inlined | Self::Ambiguous | Self::UnknownCaller => None,
         }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Frame {
-    /// `None` for a stretch of code outside the binary, and for the mark of an ambiguous gap.
+    /// `None` for a stretch of code outside the binary, and for a mark.
     pub function: Option<FuncId>,
     /// Of the call, jump or sampled instruction. `None` if several in the function are possible.
     pub offset: Option<u32>,
@@ -115,6 +117,7 @@ pub struct Frame {
 impl Frame {
     const EXTERNAL: Self = Self { function: None, offset: None, origin: Origin::Seen };
     const AMBIGUOUS: Self = Self { origin: Origin::Ambiguous, ..Self::EXTERNAL };
+    const UNKNOWN_CALLER: Self = Self { origin: Origin::UnknownCaller, ..Self::EXTERNAL };
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -34,7 +34,7 @@ pub fn write_svg(stacks: &Stacks, labels: &Labels, title: &str, out: &mut dyn Wr
             Origin::Seen => return "",
             Origin::Restored | Origin::Tail(_) => ("_[j]", Color::new(100, 170, 240)),
             Origin::Inlined => ("_[i]", Color::new(120, 205, 150)),
-            Origin::Ambiguous => ("", Color::new(190, 190, 190)),
+            Origin::Ambiguous | Origin::UnknownCaller => ("", Color::new(190, 190, 190)),
         };
         palette.insert(format!("{}{suffix}", label.name), color);
         suffix
@@ -50,23 +50,27 @@ pub fn write_svg(stacks: &Stacks, labels: &Labels, title: &str, out: &mut dyn Wr
 
 /// One line for each sample, with symbols and offsets: `main+0x2c;relay+0x11[tail];leaf+0x9`.
 pub fn write_samples(stacks: &Stacks, binary: &Binary, out: &mut dyn Write) -> io::Result<()> {
-    let line = |frames: &[Frame]| {
-        frames.iter().filter_map(|frame| exact_name(frame, binary)).collect::<Vec<_>>().join(";") + "\n"
-    };
-    let lines: Vec<_> = stacks.stacks.iter().map(|stack| line(&stack.frames)).collect();
+    let lines: Vec<_> = stacks.stacks.iter().map(|stack| exact_line(&stack.frames, binary)).collect();
     stacks.order.iter().try_for_each(|&row| out.write_all(&names::to_bytes(&lines[row as usize])))
 }
 
-/// The notation has no word for doubt, or for a tail call by one of several jumps.
-fn exact_name(frame: &Frame, binary: &Binary) -> Option<String> {
-    let Some(function) = frame.function else {
-        return (frame.origin != Origin::Ambiguous).then(|| "[external]".into());
-    };
-    let symbol = names::symbol(&binary.function(function).name);
-    match (frame.offset, frame.origin) {
-        (Some(offset), Origin::Tail(_)) => Some(format!("{symbol}+{offset:#x}[tail]")),
-        (Some(offset), _) => Some(format!("{symbol}+{offset:#x}")),
-        (None, Origin::Tail(_)) => None,
-        (None, _) => Some(format!("{symbol}+?")),
-    }
+/// In this notation a tail call is one jump below one call, so those for which either is not known are left out.
+fn exact_line(frames: &[Frame], binary: &Binary) -> String {
+    let mut is_call_known = true;
+    let names = frames.iter().filter_map(|frame| {
+        let symbol = frame.function.map(|function| names::symbol(&binary.function(function).name));
+        if !matches!(frame.origin, Origin::Tail(_) | Origin::Ambiguous) {
+            is_call_known = frame.origin == Origin::Seen || frame.offset.is_some();
+        }
+        match (symbol, frame.offset, frame.origin) {
+            (Some(symbol), Some(offset), Origin::Tail(_)) => {
+                is_call_known.then(|| format!("{symbol}+{offset:#x}[tail]"))
+            }
+            (_, _, Origin::Tail(_) | Origin::Ambiguous | Origin::UnknownCaller) => None,
+            (Some(symbol), Some(offset), _) => Some(format!("{symbol}+{offset:#x}")),
+            (Some(symbol), None, _) => Some(format!("{symbol}+?")),
+            (None, ..) => Some("[external]".into()),
+        }
+    });
+    names.collect::<Vec<_>>().join(";") + "\n"
 }

@@ -163,8 +163,9 @@ fn calls<'a>(function: &'a Placed, binary: &'a Binary) -> impl Iterator<Item = (
     function.blocks().flat_map(move |(cfg, block, counts)| {
         counts.calls.iter().map(move |call| {
             let site = cfg.calls_in(block).iter().find(|site| site.offset == call.offset);
-            // llvm-bolt takes a record into the middle of its own function for an edge.
-            let to = target(call, binary).filter(|to| to.name != function.function.id || to.offset == 0);
+            // llvm-bolt takes a record within one function for an edge, unless it is to the start and no edge leads there.
+            let is_plain_recursion = |to: &Place| to.offset == 0 && !cfg.successors(block).contains(&0);
+            let to = target(call, binary).filter(|to| to.name != function.function.id || is_plain_recursion(to));
             let from = function.place(block.offset + call.offset);
             let record =
                 Record { from, to: to.unwrap_or_default(), count: call.count, mispredictions: call.mispredictions };

@@ -1,7 +1,7 @@
 //! Puts one function's records on the blocks, edges and calls of its CFG.
 
 use super::{Group, Keyed, last_instruction, outline};
-use crate::binary::{Block, CallSite, Callee, Cfg, Exit, Instruction, Role, rows};
+use crate::binary::{Block, CallSite, Callee, Cfg, Exit, FuncId, Instruction, Role, rows};
 use crate::names;
 use crate::profile::records::Record;
 use crate::profile::sum::{grow, join_calls};
@@ -38,7 +38,10 @@ pub fn place(keyed: &Keyed, group: Group) -> Placement {
     let id = keyed.function(group.id);
     let Some(cfg) = id.and_then(|id| keyed.binary.cfg(id)) else {
         let dropped = outline::outline(keyed, group).weight(keyed.records.kind);
-        return Placement { function: None, dropped, records, misfits: if id.is_none() { records } else { 0 } };
+        // BOLT's output keeps the old copy of each function, which may still run, and which perf2bolt cannot name.
+        let is_old_copy = group.name.starts_with("__BOLT_FDE_FUNC") || group.name.contains(".org.");
+        let is_excused = id.is_some() || keyed.records.is_from_bolted && is_old_copy;
+        return Placement { function: None, dropped, records, misfits: if is_excused { 0 } else { records } };
     };
     let mut counts = Counts::new(keyed, cfg);
     let (mut dropped, mut misfits) = (0, 0);
@@ -104,17 +107,18 @@ impl<'a> Counts<'a> {
             return Fit::Kept;
         }
         let site = self.cfg.calls_in(block).iter().find(|site| block.offset + site.offset == record.from.offset);
-        let is_indirect_jump = is_last && matches!(block.exit, Exit::Table | Exit::Unknown);
+        let is_table_jump = is_last && block.exit == Exit::Table;
         if record.to.name == record.from.name {
+            let is_recursive = record.to.offset == 0 && site.is_some();
             let fit = self.add_edge(index, &instructions[row], record);
-            let is_recursive = record.to.offset == 0 && (site.is_some() || is_indirect_jump);
-            if !is_recursive || matches!(fit, Fit::Kept) {
+            // Where a block both calls its function and loops to its start, llvm-bolt counts a call as both.
+            if !is_recursive {
                 return fit;
             }
         }
         match site {
             Some(site) => self.add_call(index, site, record),
-            None if is_indirect_jump => {
+            None if is_table_jump => {
                 let site =
                     CallSite { offset: record.from.offset - block.offset, callee: Callee::Indirect, is_tail: true };
                 self.add_call(index, &site, record)
@@ -149,7 +153,9 @@ impl<'a> Counts<'a> {
                 self.unless_bolted(Fit::NoPlace)
             };
         }
-        let leaves_block = source.role == Role::Jump || source.offset >= last_instruction(self.cfg, block);
+        let leaves_block = source.role == Role::Jump
+            || source.offset >= last_instruction(self.cfg, block)
+            || source.role == Role::Call && self.edge(from, 0).is_some();
         if !leaves_block && !self.keyed.records.is_from_bolted {
             return Fit::Misfit;
         }
@@ -182,14 +188,18 @@ impl<'a> Counts<'a> {
         let Record { to, count, mispredictions, .. } = *record;
         let mut call = Call { offset: site.offset, callee: to.name, count, mispredictions, ..Call::default() };
         if let Callee::Direct { function, entry } = site.callee {
-            let (ours, theirs) = (function.0 + 1, to.name);
-            let agrees =
-                ours == theirs || names::stable(self.keyed.name(ours)) == names::stable(self.keyed.name(theirs));
-            if !agrees && to.is_known() && !self.keyed.records.is_from_bolted {
+            let is_recorded = |id: FuncId| {
+                id.0 + 1 == to.name
+                    || names::stable(self.keyed.name(id.0 + 1)) == names::stable(self.keyed.name(to.name))
+            };
+            let agrees = is_recorded(function);
+            // Tracers that see past the PLT, such as callgrind, name the function behind the stub.
+            let is_behind_stub = || self.keyed.binary.stub_target(function).is_some_and(is_recorded);
+            if !agrees && to.is_known() && !self.keyed.records.is_from_bolted && !is_behind_stub() {
                 return Fit::Misfit;
             }
             let is_conditional = site.is_tail && self.block(index).exit != Exit::TailCall;
-            call.callee = if agrees { theirs } else { ours };
+            call.callee = if agrees { to.name } else { function.0 + 1 };
             call.entry = entry;
             call.mispredictions = if is_conditional { mispredictions } else { 0 };
         }

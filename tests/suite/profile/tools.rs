@@ -84,8 +84,12 @@ fn llvms_own_test_profiles_parse() {
 }
 
 /// Each pair of neighbouring branch records as one line for `perf2bolt -pa`.
-fn pre_aggregated(samples: &str, base: u64) -> String {
-    let address = |hex: &str| match u64::from_str_radix(&hex[2..], 16).unwrap().wrapping_sub(base) {
+fn pre_aggregated(samples: &str) -> String {
+    let mapping = Vec::from_iter(samples.lines().next().unwrap().split([' ', '[', '(']));
+    let number = |hex: &str| u64::from_str_radix(hex.trim_start_matches("0x"), 16).unwrap();
+    // lld puts code a page above its file offset, and GNU ld, which starts it on a page of its own, does not.
+    let base = number(mapping[3]) - number(mapping[6]).max(0x1000);
+    let address = |hex: &str| match number(hex).wrapping_sub(base) {
         ours if ours < 1 << 32 => format!("{ours:x}"),
         _ => "X:7f0000000000".to_owned(),
     };
@@ -112,11 +116,41 @@ fn through_perf2bolt(binary: &Path, aggregated: &str) -> Vec<u8> {
 }
 
 #[test]
+#[ignore = "needs llvm-bolt-22, perf2bolt-22, cc and ../shared"]
+fn samples_of_bolts_output_give_the_profile_that_perf2bolt_makes() {
+    let folder = tempfile::tempdir().unwrap();
+    let [sampler, original, profile, bolted, samples] =
+        ["sampler", "tails", "profile", "bolted", "samples"].map(|name| folder.path().join(name));
+    let compile = |source, output: &Path| {
+        Command::new("cc").args(["-O2", "-Wl,-q,--build-id", "-o"]).arg(output).arg(repo(source)).succeeds()
+    };
+    compile("../shared/tools/branch-sampler.c", &sampler);
+    compile("../shared/samples/stacks/tails.c", &original);
+    let sample = |program: &Path| {
+        Command::new(&sampler).arg("-o").arg(&samples).args(["-p", "1000", "--"]).arg(program).arg("300000").succeeds();
+        pre_aggregated(&std::fs::read_to_string(&samples).unwrap())
+    };
+    std::fs::write(&profile, through_perf2bolt(&original, &sample(&original))).unwrap();
+    let mut bolt = Command::new("llvm-bolt-22");
+    bolt.arg(&original).arg("-data").arg(&profile).arg("-o").arg(&bolted);
+    bolt.args(["-enable-bat", "-reorder-blocks=ext-tsp", "-reorder-functions=cdsort", "-split-functions"]).succeeds();
+
+    let (binary, theirs) = (open(&original), through_perf2bolt(&bolted, &sample(&bolted)));
+    let ours = profile::load(std::slice::from_ref(&samples), Builds { bolted: Some(&bolted), ..recorded_on(&binary) });
+    assert!(theirs.starts_with(b"boltedcollection"));
+    assert_same_counts(&ours.unwrap().profile, &load(&[theirs], recorded_on(&binary)).unwrap().profile);
+    assert_eq!(
+        profile::load(&[samples], recorded_on(&binary)).unwrap_err().downcast::<Problem>().unwrap().code,
+        "no_mapping"
+    );
+}
+
+#[test]
 #[ignore = "needs perf2bolt-22, llvm-bolt-22 and ../shared"]
 fn branch_records_give_the_profile_that_perf2bolt_makes() {
     let case = repo("../shared/samples/stacks");
     let samples = zstd::decode_all(std::fs::File::open(case.join("samples.txt.zst")).unwrap()).unwrap();
-    let aggregated = pre_aggregated(str::from_utf8(&samples).unwrap(), 0x5555_5555_4000);
+    let aggregated = pre_aggregated(str::from_utf8(&samples).unwrap());
     let binary = open(&case.join("tails"));
     let theirs = through_bolt(22, &binary, &through_perf2bolt(binary.path(), &aggregated));
     for text in [samples, aggregated.into_bytes()] {

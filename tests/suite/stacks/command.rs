@@ -63,3 +63,9 @@ fn names_are_demangled_and_inlined_calls_are_shown_on_request() {
     assert!(!plain.contains("_Z") && !plain.contains("read_number"), "{plain}");
     assert!(inlined.starts_with(&plain.replace(" 1\n", ";")) && inlined.contains("read_number"), "{inlined}");
 }
+
+#[test]
+fn a_sample_line_puts_no_tail_call_below_a_call_that_is_not_its_own() {
+    let text = Program::open().text(&["libc leaf:0 | chain_b>leaf"]);
+    assert_eq!(stacks(&program::path(), &text, &["--format", "samples"])[0], "[external];leaf+0x0\n");
+}

@@ -83,6 +83,7 @@ fn the_caller_is_restored_while_a_function_has_no_frame() {
     for sample in ["main:7 leaf:0", "main:7 leaf:1", "main:7 leaf:5", "main:7 leaf:0 | middle:2>chain_b chain_b>leaf"] {
         assert_eq!(last(&[sample], None), "main middle chain_b leaf", "{sample}");
     }
+    assert_eq!(last(&["libc leaf:0 | chain_b>leaf"], None), "[external] [ambiguous] chain_b leaf");
     assert_eq!(last(&["main:10 recur:3 recur:0 | recur:3>recur recur:3>recur"], None), "main recur recur recur");
 }
 
