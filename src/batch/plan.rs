@@ -16,7 +16,7 @@ use crate::problem::Problem;
 /// A worker's memory before it reads anything, and how much it needs for each byte of input. On the programs
 /// in `docs/figures.md` the estimate is above the measured peak.
 const WORKER_BYTES: u64 = 96 << 20;
-const BYTES_PER_INPUT_BYTE: u64 = 6;
+const BYTES_PER_INPUT_BYTE: u64 = 4;
 
 pub(super) struct Input {
     pub location: Location,

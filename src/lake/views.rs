@@ -14,7 +14,7 @@ pub(super) fn script(root: &Location) -> String {
         let columns: Vec<_> = table.columns().iter().map(|column| format!("\"{}\"", column.name)).collect();
         script += &format!(
             "CREATE OR REPLACE VIEW {name} AS\nSELECT dt, {columns}\nFROM read_parquet('{root}/{name}/dt=*/data.parquet', \
-             hive_partitioning = true, hive_types = {{'dt': DATE}}, union_by_name = true);\n\n",
+             hive_partitioning = true, hive_types = {{'dt': 'DATE'}}, union_by_name = true);\n\n",
             name = table.name(),
             columns = columns.join(", "),
         );

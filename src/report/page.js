@@ -86,7 +86,7 @@ const COLUMNS = [
     cell: (t) => html("span", { class: verdictOf(t) }, verdictOf(t)),
     rising: true,
   },
-  figure("Priority", (t) => (t.share_lost === null ? null : t.priority), number),
+  figure("Priority", (t) => (t.share_lost === null ? null : t.priority), (value) => value?.toFixed(2) ?? ""),
   figure("Service weight", (t) => t.service_weight, number),
   figure("Lost", (t) => t.share_lost, percent),
   { title: "Where the weight went", key: (t) => (t.weight_total ? t.weight_dropped / t.weight_total : null), cell: bar },

@@ -1,5 +1,8 @@
 //! One target's rows of the large tables.
 
+use std::collections::BTreeMap;
+use std::iter::repeat_n;
+
 use rayon::prelude::*;
 
 use crate::binary::{Binary, FuncId};
@@ -108,17 +111,22 @@ pub(super) fn frames<'a>(
     sampled: &Binary,
     new_name: impl Fn(FuncId) -> Option<&'a str>,
 ) -> Columns {
-    let frames = || stacks.stacks.iter().flat_map(|stack| labels.of(&stack.frames));
-    let depths: Vec<_> = stacks.stacks.iter().map(|stack| labels.of(&stack.frames).count()).collect();
-    let places = || depths.iter().enumerate().flat_map(|(stack, depth)| (0..*depth).map(move |depth| (stack, depth)));
+    // Stacks that differ only in their addresses are one stack here.
+    let mut counts = BTreeMap::<Vec<_>, u64>::new();
+    for stack in &stacks.stacks {
+        let frames = labels.of(&stack.frames).map(|it| (&it.name, it.function, it.origin.name(), it.origin.evidence()));
+        *counts.entry(frames.collect()).or_default() += stack.count;
+    }
+    let frames = || counts.keys().flatten();
+    let heights = || counts.keys().map(Vec::len);
     Columns::default()
-        .integers("stack", places().map(|(stack, _)| stack))
-        .integers("depth", places().map(|(_, depth)| depth))
-        .booleans("is_leaf", places().map(|(stack, depth)| depth + 1 == depths[stack]))
-        .integers("count", places().map(|(stack, _)| stacks.stacks[stack].count))
-        .text("demangled_name", frames().map(|label| &label.name))
-        .optional_text("name", frames().map(|label| label.function.map(|id| &sampled.function(id).name)))
-        .optional_text("new_name", frames().map(|label| new_name(label.function?)))
-        .text("origin", frames().map(|label| label.origin.name()))
-        .optional_text("evidence", frames().map(|label| label.origin.evidence()))
+        .integers("stack", heights().enumerate().flat_map(|(stack, height)| repeat_n(stack, height)))
+        .integers("depth", heights().flat_map(|height| 0..height))
+        .booleans("is_leaf", heights().flat_map(|height| (1..=height).map(move |level| level == height)))
+        .integers("count", counts.iter().flat_map(|(frames, count)| repeat_n(*count, frames.len())))
+        .text("demangled_name", frames().map(|(name, ..)| name))
+        .optional_text("name", frames().map(|(_, function, ..)| function.map(|id| &sampled.function(id).name)))
+        .optional_text("new_name", frames().map(|(_, function, ..)| function.and_then(&new_name)))
+        .text("origin", frames().map(|(.., origin, _)| origin))
+        .optional_text("evidence", frames().map(|(.., evidence)| *evidence))
 }

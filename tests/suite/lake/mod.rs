@@ -1,1 +1,6 @@
-//! Tests of `lake`.
+//! The lake as other programs read it.
+
+mod engines;
+mod files;
+mod reference;
+pub mod views;

@@ -1,0 +1,108 @@
+//! A bad input costs its own target and nothing else.
+
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+
+use profmatch::batch::{self, Budget, Manifest, RunOptions};
+use profmatch::lake::{Lake, Location, Table};
+
+use super::fleet::{DATE, Fleet, files_under, target};
+use crate::support::{Expect, program};
+
+#[test]
+fn each_bad_file_fails_its_target_with_a_diagnostic() {
+    let cases = [
+        ("absent", "nowhere/binary", "router/old/profile.yaml", "nowhere/binary"),
+        ("cut_binary", "cut/binary", "router/old/profile.yaml", "cut/binary"),
+        ("cut_profile", "router/new/binary", "cut/profile.yaml", "cut/profile.yaml"),
+        ("folder", "router/new", "router/old/profile.yaml", "router/new"),
+        ("foreign", "router/new/router.cpp", "router/old/profile.yaml", "router/new/router.cpp"),
+        ("no_match", "router/new/binary", "router/*.fdata", "router/*.fdata"),
+        ("unrelated", "router/new/binary", "stackvm/old/profile.yaml", "stackvm/old/profile.yaml"),
+    ];
+    let entries = cases
+        .map(|(name, binary, profile, _)| format!("  - {{ name: {name}, binary: {binary}, profile: '{profile}' }}\n"));
+    let fleet = Fleet::of(&[&entries[..], &[target("good", "router")]].concat());
+    fleet.write("cut/binary", &fleet.read("router/new/binary")[..3000]);
+    let profile = String::from_utf8(fleet.read("router/old/profile.yaml")).unwrap();
+    let cut = &profile[..profile.rfind("{ bid").unwrap() + 4];
+    fleet.write("cut/profile.yaml", cut);
+
+    let messages = fleet.run(&[]).fails();
+    for (name, _, _, input) in cases {
+        assert_eq!(fleet.row(name)["status"], "failed");
+        let diagnostic = &fleet.rows_of(name, Table::Diagnostics)[0];
+        assert_eq!((&diagnostic["severity"], &diagnostic["input"]), (&"error".into(), &input.into()), "{diagnostic}");
+        assert!(diagnostic["message"].as_str().unwrap().ends_with(diagnostic["remedy"].as_str().unwrap()));
+        assert!(messages.contains(&format!("error: {name}: {input}")), "{messages}");
+    }
+    assert_eq!(fleet.rows_of("cut_profile", Table::Diagnostics)[0]["line"], cut.lines().count());
+    assert_eq!(fleet.row("unrelated")["verdict"], "wrong_binary");
+    assert!(fleet.row("unrelated")["output"].is_null());
+    assert_eq!(fleet.row("good")["status"], "ok");
+    assert!(files_under(&fleet.path("lake/outputs")).keys().all(|file| file.contains("/good/")));
+}
+
+#[test]
+fn a_failed_target_keeps_its_last_good_files_and_loses_its_rows() {
+    let fleet = Fleet::of(&[target("a", "router"), target("b", "stackvm")]);
+    fleet.run(&[]).succeeds();
+    let good = files_under(&fleet.path("lake/outputs/latest"));
+    fleet.write("router/new/binary", "not a binary");
+    fleet.run(&[]).fails();
+    assert!(files_under(&fleet.path("lake/outputs/latest")) == good);
+    assert!(!fleet.path(&format!("lake/outputs/dt={DATE}/a")).exists());
+    assert_eq!((&fleet.row("a")["kept_last_good"], &fleet.row("b")["kept_last_good"]), (&true.into(), &false.into()));
+    assert_eq!(fleet.targets_in(Table::FunctionMatches), ["b"]);
+}
+
+#[test]
+fn a_worker_that_dies_costs_one_target() {
+    let fleet = Fleet::of(&[target("crash", "stackvm"), target("good", "router"), target("killed", "wordfreq")]);
+    let script =
+        "#!/bin/sh\nrequest=$(cat)\ncase $request in *stackvm*) kill -ABRT $$;; *wordfreq*) kill -KILL $$;; esac\n";
+    fleet.write("worker", format!("{script}printf %s \"$request\" | '{}' worker\n", program().display()));
+    std::fs::set_permissions(fleet.path("worker"), PermissionsExt::from_mode(0o755)).unwrap();
+    let options = RunOptions {
+        date: DATE.parse().unwrap(),
+        budget: Budget::of_this_machine(),
+        only: Vec::new(),
+        shard: None,
+        use_cache: true,
+        prune: false,
+        program: fleet.path("worker"),
+        description: String::new(),
+    };
+    let manifest = Manifest::read(&Location::Local(fleet.path("fleet.yaml"))).unwrap();
+    let lake = Lake::open(&Location::Local(fleet.path("lake"))).unwrap();
+    batch::run(&manifest, &lake, &options, |_| ()).unwrap();
+    lake.publish(options.date).unwrap();
+    assert_eq!(fleet.rows_of("crash", Table::Diagnostics)[0]["code"], "worker_crashed");
+    assert_eq!(fleet.rows_of("killed", Table::Diagnostics)[0]["code"], "worker_killed");
+    assert_eq!(fleet.row("good")["status"], "ok");
+}
+
+/// A limit on file sizes fails writes as a full disk does, each limit at a later step.
+#[test]
+fn after_writes_fail_the_lake_is_readable_and_a_rerun_completes_it() {
+    let fleet = Fleet::of_size(3);
+    let expected = fleet.undisturbed();
+    fleet.run(&["--only", "t1"]).succeeds();
+    let latest = files_under(&fleet.path("lake/outputs/latest/t1"));
+    for limit in [200, 2000, 9000, 16000] {
+        let mut run = fleet.run(&["--no-cache"]);
+        // SAFETY: both calls are safe between fork and exec.
+        unsafe {
+            run.pre_exec(move || {
+                libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+                libc::setrlimit(libc::RLIMIT_FSIZE, &libc::rlimit { rlim_cur: limit, rlim_max: limit });
+                Ok(())
+            });
+        }
+        assert!(run.fails().contains("File too large"));
+        assert!(!fleet.content().tables[0].1.is_empty());
+        assert!(files_under(&fleet.path("lake/outputs/latest/t1")) == latest);
+    }
+    fleet.run(&[]).succeeds();
+    fleet.content().assert_equals(&expected);
+}

@@ -1,0 +1,98 @@
+use profmatch::batch::{Manifest, TargetSpec};
+use profmatch::lake::{Location, Table};
+use profmatch::matching::Stage;
+use profmatch::problem::Problem;
+
+use super::fleet::{Fleet, files_under, target};
+use crate::support::Expect;
+
+fn read(text: &str) -> Result<Vec<Result<TargetSpec, Problem>>, Problem> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    let manifest = Manifest::read(&Location::Local(file.path().to_owned())).map_err(|error| error.downcast().unwrap());
+    manifest.map(|manifest| manifest.targets.into_iter().map(|target| target.spec).collect())
+}
+
+#[track_caller]
+fn assert_names(problem: Option<Problem>, line: u64, words: &str) {
+    let problem = problem.unwrap_or_else(|| panic!("no problem, though {words:?} was expected"));
+    assert!(problem.to_string().contains(words) && problem.line == Some(line), "{problem}");
+}
+
+#[test]
+fn a_fault_in_a_target_names_its_line_and_spares_the_others() {
+    for (keys, line, words) in [
+        ("profle: p", 5, "did you mean `profile`?"),
+        ("old-binary: p", 5, "did you mean `old_binary`?"),
+        ("colour: red", 5, "the keys are profile, old_binary"),
+        ("weight: 1", 3, "has no input"),
+        ("profile: p\n    weight: -1", 6, "0 or more"),
+        ("profile: p\n    weight: heavy", 6, "`weight` cannot be `heavy`"),
+        ("profile: p\n    profile_date: 01/02/2026", 6, "YYYY-MM-DD"),
+        ("profile: p\n    bolt_version: 20", 6, "19 or 22"),
+        ("profile: p\n    skip_stage: [hash, luck]", 6, "name_and_hash"),
+        ("profile: p\n    profiles: []", 6, "both"),
+        ("profile: 12", 5, "put it in quotes"),
+        ("profile: gs://bucket/p", 5, "only paths and s3://"),
+        ("profiles:\n      - profile: p\n        wieght: 2", 7, "did you mean `weight`?"),
+        ("profiles:\n      - weight: 2", 6, "has no `profile`"),
+        ("half_life_days: 3\n    profiles: [{ profile: p }, { profile: q }]", 5, "every profile's date"),
+        ("clusters: c", 5, "`old_binary`"),
+    ] {
+        let text =
+            format!("targets:\n  - {{ name: a, binary: b, profile: p }}\n  - name: b\n    binary: b\n    {keys}\n");
+        let [good, bad] = read(&text).unwrap().try_into().unwrap();
+        assert!(good.is_ok());
+        assert_names(bad.err(), line, words);
+    }
+}
+
+#[test]
+fn a_fault_outside_the_targets_refuses_the_manifest() {
+    assert_names(read("\ntarget:\n  - name: a\n").err(), 2, "did you mean `targets`?");
+    assert_names(read("defaults:\n  bolt_verison: 22\ntargets: [{ name: a }]").err(), 2, "`bolt_version`");
+    assert_names(read("# none yet\ntargets:\n").err(), 2, "lists no targets");
+    assert_names(read("targets:\n  - name: a\n\tbinary: b\n").err(), 3, "not valid YAML");
+    assert!(read("").is_err());
+}
+
+#[test]
+fn targets_inherit_from_defaults_and_profiles_from_their_target() {
+    let text = "defaults: { old_binary: /old, weight: 5, skip_stage: hash, profile_date: 2026-12-01 }
+targets:
+  - &first { name: a, binary: /a, profiles: [{ profile: p }, { profile: q, old_binary: s3://builds/x/../q, weight: 2 }] }
+  - { <<: *first, name: b, old_binary: null, skip_stage: [] }
+";
+    let [a, b] = read(text).unwrap().into_iter().flatten().collect::<Vec<_>>().try_into().unwrap();
+    let sources = |spec: &TargetSpec| -> Vec<_> {
+        spec.profiles.iter().map(|it| (it.old_binary.as_ref().map(Location::to_string), it.weight)).collect()
+    };
+    assert_eq!(sources(&a), [(Some("/old".into()), 1.0), (Some("s3://builds/q".into()), 2.0)]);
+    assert_eq!(sources(&b)[0], (None, 1.0));
+    assert_eq!((a.service_weight, a.profile_date), (5.0, "2026-12-01".parse().ok()));
+    assert_eq!((a.matching.skip_stages, b.matching.skip_stages), (vec![Stage::Hash], vec![]));
+}
+
+#[test]
+fn a_manifest_saved_on_windows_gives_the_same_lake() {
+    let fleet = Fleet::demo();
+    let expected = fleet.undisturbed();
+    let text = String::from_utf8(fleet.read("fleet.yaml")).unwrap();
+    fleet.write("fleet.yaml", format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n\r\n")));
+    fleet.run(&[]).succeeds();
+    fleet.content().assert_equals(&expected);
+}
+
+#[test]
+fn unsafe_and_repeated_names_fail_and_touch_no_folder() {
+    let names = ["good", "twin", "twin", "..", "../../escape", "a/b", ".hidden", "\"two\\nlines\"", "''"];
+    let fleet = Fleet::of(&names.map(|name| target(name, "router")));
+    let messages = fleet.run(&[]).fails();
+    assert!(messages.contains("fleet.yaml:4: the target name \"twin\" is a duplicate, first on line 3"), "{messages}");
+    let diagnostics = fleet.rows(Table::Diagnostics);
+    assert_eq!(diagnostics.iter().filter(|row| row["code"] == "unsafe_target_name").count(), 6);
+    assert_eq!(fleet.last_run()["targets_ok"], 1);
+    let outputs = files_under(&fleet.path("lake/outputs"));
+    assert!(!outputs.is_empty() && outputs.keys().all(|file| file.contains("/good/")));
+    assert!(!fleet.path("lake/escape").exists());
+}

@@ -1,0 +1,127 @@
+//! Every view, in DuckDB, on a lake of three dates.
+
+use std::process::Command;
+
+use profmatch::lake::Table;
+use serde_json::{Value, json};
+
+use super::reference;
+use crate::batch::fleet::{DATE, Fleet, sum};
+use crate::batch::other_inputs;
+use crate::support::Expect;
+
+/// `steady` loses the same each night, `worse` is fresh until the last, `broken` then fails, `retired` has gone,
+/// and `checked` gets a profile of the build that it was repaired for.
+pub fn three_nights() -> Fleet {
+    let fleet = Fleet::demo();
+    let entry = |name: &str, weight: u32, binary: &str, profile: &str| {
+        let lossy = "skip_stage: [hash, call_graph, similar_name, content]";
+        let keys = if name == "steady" { lossy } else { "" };
+        format!(
+            "  - {{ name: {name}, weight: {weight}, binary: {binary}/binary, profile: {profile}/profile.yaml, profile_date: 2026-12-23, {keys} }}\n"
+        )
+    };
+    let steady = entry("steady", 100, "stackvm/new", "stackvm/old");
+    fleet.list(&[
+        steady.clone(),
+        entry("worse", 1, "stackvm/new", "stackvm/new"),
+        entry("broken", 5, "router/new", "router/old"),
+        entry("retired", 5, "wordfreq/new", "wordfreq/old"),
+        entry("checked", 5, "router/new", "router/old"),
+    ]);
+    fleet.run_on("2026-12-28", &[]).succeeds();
+    fleet.run_on("2027-01-01", &[]).succeeds();
+    fleet.list(&[
+        steady,
+        entry("worse", 1, "stackvm/new", "stackvm/old"),
+        entry("broken", 5, "nowhere", "router/old"),
+        entry("checked", 5, "router/new", "router/new"),
+    ]);
+    fleet.run(&[]).fails();
+    fleet
+}
+
+pub fn query(fleet: &Fleet, lake: &str, sql: &str) -> Vec<Value> {
+    let mut duckdb = Command::new("duckdb");
+    duckdb.current_dir("/").args(["-bail", "-json", "-init"]).arg(fleet.path(lake).join("views.sql"));
+    serde_json::from_str(&duckdb.args(["-c", sql]).succeeds()).unwrap()
+}
+
+#[test]
+#[ignore = "needs duckdb"]
+fn every_view_answers_its_question() {
+    let fleet = three_nights();
+    let mut asked = Vec::new();
+    let mut ask = |columns: &str, view: &'static str, rest: &str| {
+        asked.push(view);
+        let rows = query(&fleet, "lake", &format!("SELECT json_array({columns}) AS cells FROM {view} {rest}"));
+        Value::from_iter(rows.into_iter().map(|row| row["cells"].clone()))
+    };
+    let steady = fleet.row("steady");
+    let weight = |column: &str| steady[column].as_f64().unwrap();
+    let lost = (weight("weight_weak") + weight("weight_dropped")) / weight("weight_total");
+    assert!(lost > 0.0);
+
+    assert_eq!(ask("count(*), max(profile_age_days)", "target_history", ""), json!([[14, 10]]));
+    assert_eq!(ask("count(*), min(dt)", "latest_targets", ""), json!([[4, DATE]]));
+    assert_eq!(ask("target, last_seen", "missing_targets", ""), json!([["retired", "2027-01-01"]]));
+    assert_eq!(
+        ask("target, code, input, kept_last_good", "failures", ""),
+        json!([["broken", "unreadable_input", "nowhere/binary", true]])
+    );
+    assert_eq!(ask("target", "reprofile_first", ""), json!([["steady"], ["worse"], ["checked"]]));
+    assert_eq!(ask(&format!("abs(priority - 100 * {lost}) < 1e-9"), "reprofile_first", "LIMIT 1"), json!([[true]]));
+    assert_eq!(ask("target, previous_status", "regressions", ""), json!([["broken", "ok"], ["worse", "ok"]]));
+    assert_eq!(
+        ask("sum(weight_dropped)", "lost_functions", "WHERE target = 'steady'"),
+        json!([[steady["weight_dropped"]]])
+    );
+    assert_eq!(
+        ask("relation", "lost_functions", "WHERE target = 'steady' AND old_name = 'table_get'"),
+        json!([["removed"]])
+    );
+    assert_eq!(ask("sum(weight_weak)", "weak_matches", ""), json!([[sum(&fleet.rows(Table::Targets), "weight_weak")]]));
+    let slope = lost * (5.0 + 9.0 + 10.0) / (25.0 + 81.0 + 100.0);
+    let decay = format!("nights, abs(share_lost_per_day - {slope}) < 1e-9");
+    assert_eq!(ask(&decay, "profile_decay", "WHERE target = 'steady'"), json!([[3, true]]));
+    assert_eq!(
+        ask("hottest_caller", "new_hot_code", "WHERE target = 'steady' AND name = 'table_lookup'"),
+        json!([["native_remember/1"]])
+    );
+    assert_eq!(ask("count(*)", "new_hot_code", "WHERE target = 'checked'"), json!([[0]]));
+    assert_eq!(ask("stable_name, targets", "fleet_hot_functions", "WHERE stable_name = 'main'"), json!([["main", 3]]));
+    assert_eq!(ask("round(sum(fleet_weight), 6)", "fleet_hot_functions", ""), json!([[106.0]]));
+    assert_eq!(
+        ask("caller, rank", "hottest_callers", "WHERE target = 'worse' AND callee = 'find/1' LIMIT 2"),
+        json!([["table_lookup", 1], ["table_put", 2]])
+    );
+    assert_eq!(
+        ask("callee, share", "hottest_callees", "WHERE target = 'worse' AND caller = 'find/1'"),
+        json!([["mix/1", 1.0]])
+    );
+    assert_eq!(
+        ask("target, repair_date, overlap > 0.5", "repair_accuracy", ""),
+        json!([["checked", "2027-01-01", true]])
+    );
+    assert_eq!(ask("count(*)", "sampled_functions", ""), json!([[0]]));
+    reference::views().iter().for_each(|(view, _)| assert!(asked.contains(&view.as_str()), "{view} is not tested"));
+}
+
+#[test]
+#[ignore = "needs duckdb"]
+fn sampled_time_is_summed_by_function() {
+    let sql = "SELECT json_array(demangled_name, total_samples, self_samples, inferred_samples) AS cells
+        FROM sampled_functions WHERE demangled_name IN ('leaf', 'chain_a')";
+    let rows = query(&other_inputs::fleet(), "lake", sql);
+    assert_eq!(rows, [json!({ "cells": ["leaf", 3, 3, 0] }), json!({ "cells": ["chain_a", 2, 0, 2] })]);
+}
+
+#[test]
+#[ignore = "needs duckdb"]
+fn the_lakes_path_stays_text() {
+    let (fleet, lake) = (Fleet::demo(), "it's [a] l*ke?; --");
+    for lake in [lake, "it's a lakes; --"] {
+        fleet.command(&["run", "fleet.yaml", "--out", lake]).succeeds();
+    }
+    assert_eq!(query(&fleet, lake, "SELECT count(*) AS n FROM targets"), [json!({ "n": 3 })]);
+}
