@@ -45,8 +45,21 @@ pub fn linker_name(binary: &Binary, id: FuncId) -> Option<&str> {
     symbol.split('@').next().filter(|_| !function.is_plt_stub)
 }
 
-/// The lines of an order file: only names that the reader knows, and each once.
+/// lld warns once for each object in which it discards a listed local symbol, as it does with the copies of C++ inline
+/// functions' cold pieces and of inline variables' initialisers. Neither is hot enough to be worth that.
+pub fn lld_may_warn_of(symbol: &str) -> bool {
+    symbol.starts_with("__cxx_global_")
+        || symbol.starts_with("_Z") && (names::is_fragment(symbol) || symbol.ends_with(".eh"))
+}
+
+/// The lines of an order file: only names that the reader takes without a warning, and each once.
 pub fn order_lines<'a>(binary: &'a Binary, order: &[FuncId], reader: Reader) -> Vec<&'a str> {
+    let mut lines = known_names(binary, order, reader);
+    lines.retain(|name| reader == Reader::Bolt || !lld_may_warn_of(name));
+    lines
+}
+
+fn known_names<'a>(binary: &'a Binary, order: &[FuncId], reader: Reader) -> Vec<&'a str> {
     let name = |&id: &FuncId| match reader {
         Reader::Bolt => Some(binary.function(id).name.as_str()),
         Reader::Lld => linker_name(binary, id),
@@ -86,9 +99,9 @@ impl<'a> Successors<'a> {
         let namesakes = functions_named(self.binary, name);
         match function {
             _ if namesakes.is_empty() && self.data.contains(name) => vec![name],
-            Some(function) if !namesakes.contains(&function) => order_lines(self.binary, &[function], self.reader),
+            Some(function) if !namesakes.contains(&function) => known_names(self.binary, &[function], self.reader),
             // A symbol moves every local function that has it.
-            _ => order_lines(self.binary, &namesakes, self.reader),
+            _ => known_names(self.binary, &namesakes, self.reader),
         }
     }
 }
@@ -112,7 +125,8 @@ pub fn write_lines(out: &mut dyn Write, lines: &[impl AsRef<str>]) -> io::Result
 
 /// For lld's `--call-graph-ordering-file`, which has no way to quote a name with a space.
 pub fn write_lld_graph(out: &mut dyn Write, binary: &Binary, calls: &ProfiledCalls) -> io::Result<()> {
-    let name = |id| linker_name(binary, id).filter(|name| !name.contains(char::is_whitespace));
+    let name =
+        |id| linker_name(binary, id).filter(|name| !name.contains(char::is_whitespace) && !lld_may_warn_of(name));
     for (caller, callee, arc) in calls.arcs() {
         if let (Some(caller), Some(callee)) = (name(caller), name(callee)) {
             write_lines(out, &[format!("{caller} {callee} {}", arc.weight)])?;

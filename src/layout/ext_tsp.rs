@@ -1,9 +1,7 @@
 //! Ext-TSP block ordering (Newell and Pupyrev, 2020), with the weights and limits that LLVM 22 gives it.
 
-use std::mem::take;
-
-use super::Flow;
 use super::chains::{Chain, Chains, Item, Join, Jump, NO_GAIN, Objective, Shape, sort_by_density};
+use super::{Flow, rows_of_runs};
 
 const LONGEST_CHAIN: usize = 511;
 /// Longer chains are cut only where that makes a new fall-through.
@@ -25,8 +23,8 @@ pub fn order(flow: &Flow) -> Vec<u32> {
     let mut exits = vec![0u32; items.len()];
     flow.edges.iter().for_each(|edge| exits[edge.from as usize] += 1);
     let (runs, bound_to_next) = straight_runs(flow);
-    let mut chains = Chains::new(&items, &jumps, runs.into_iter()).join_all(&ExtTsp { exits, bound_to_next });
-    join_along_edges(flow, &mut chains);
+    let chains = Chains::new(&items, &jumps, runs.into_iter()).join_all(&ExtTsp { exits, bound_to_next });
+    let mut chains = join_along_edges(flow, chains);
     sort_by_density(&mut chains);
     chains.sort_by_key(|chain| chain.items[0] != 0);
     chains.into_iter().flat_map(|chain| chain.items).collect()
@@ -68,33 +66,20 @@ fn straight_runs(flow: &Flow) -> (Vec<Vec<u32>>, Vec<bool>) {
 }
 
 /// Joins the remaining chains end to start along any edge, hot with hot and cold with cold, to save jumps.
-fn join_along_edges(flow: &Flow, chains: &mut Vec<Chain>) {
-    let (mut starting, mut ending) = (vec![None; flow.blocks.len()], vec![None; flow.blocks.len()]);
-    for (id, chain) in chains.iter().enumerate() {
-        starting[chain.items[0] as usize] = Some(id);
-        ending[chain.items[chain.items.len() - 1] as usize] = Some(id);
-    }
-    let mut next = vec![None; chains.len()];
-    // For a chain at either end of a row of chains, the one at the other end.
-    let mut far_end: Vec<usize> = (0..chains.len()).collect();
-    for edge in flow.edges.chunk_by(|a, b| a.from == b.from).flat_map(|edges| edges.iter().rev()) {
-        let (Some(a), Some(b)) = (ending[edge.from as usize], starting[edge.to as usize]) else { continue };
-        if edge.to != 0 && far_end[a] != b && (chains[a].count == 0.0) == (chains[b].count == 0.0) {
-            (ending[edge.from as usize], starting[edge.to as usize], next[a]) = (None, None, Some(b));
-            let (first, last) = (far_end[a], far_end[b]);
-            (far_end[first], far_end[last]) = (last, first);
+fn join_along_edges(flow: &Flow, chains: Vec<Chain>) -> Vec<Chain> {
+    let edges = flow.edges.chunk_by(|a, b| a.from == b.from).flat_map(|edges| edges.iter().rev());
+    let runs: Vec<_> = chains.iter().map(|chain| &chain.items[..]).collect();
+    let rows = rows_of_runs(&runs, edges, |a, b| (chains[a].count == 0.0) == (chains[b].count == 0.0));
+    let concatenate = |row: Vec<usize>| {
+        let mut joined = Chain::default();
+        for chain in row.into_iter().map(|id| &chains[id]) {
+            joined.items.extend(&chain.items);
+            joined.size += chain.size;
+            joined.count += chain.count;
         }
-    }
-    for first in starting.into_iter().flatten() {
-        for id in std::iter::successors(next[first], |&id| next[id]) {
-            let mut tail = take(&mut chains[id]);
-            let chain = &mut chains[first];
-            chain.items.append(&mut tail.items);
-            chain.size += tail.size;
-            chain.count += tail.count;
-        }
-    }
-    chains.retain(|chain| !chain.items.is_empty());
+        joined
+    };
+    rows.into_iter().map(concatenate).collect()
 }
 
 struct ExtTsp {

@@ -8,7 +8,7 @@ use super::machine::Machine;
 use super::model::{BlockId, ClusterFile, Entry};
 use super::program::symbols;
 use crate::binary::{Binary, FuncId};
-use crate::callgraph::{keep_first, linker_name, write_lines};
+use crate::callgraph::{Reader, keep_first, linker_name, lld_may_warn_of, order_lines, write_lines};
 use crate::problem::Problem;
 use crate::{files, names};
 
@@ -124,8 +124,10 @@ impl Placed {
         Some(format!("{}.{suffix}", defined_name(&symbols(binary, self.function))?))
     }
 
+    /// The hot or the cold pieces that are worth adding to an order.
     pub fn symbols(&self, binary: &Binary, hot: bool) -> impl Iterator<Item = String> {
-        self.pieces.iter().filter(move |piece| piece.is_hot() == hot).filter_map(|&piece| self.symbol(binary, piece))
+        let pieces = self.pieces.iter().filter(move |piece| piece.is_hot() == hot);
+        pieces.filter_map(|&piece| self.symbol(binary, piece)).filter(|symbol| !lld_may_warn_of(symbol))
     }
 }
 
@@ -175,7 +177,7 @@ pub fn symbol_order(binary: &Binary, order: &[FuncId], placed: &[Placed]) -> Vec
                 Some(placed) => lines.extend(placed.symbols(binary, hot)),
                 // The pieces that a binary is already split into will not be in the next build.
                 None if binary.parent(id).is_some_and(|parent| placed.contains_key(&parent)) => {}
-                None => lines.extend(linker_name(binary, id).map(str::to_owned)),
+                None => lines.extend(order_lines(binary, &[id], Reader::Lld).into_iter().map(str::to_owned)),
             }
         }
     }

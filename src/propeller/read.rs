@@ -108,7 +108,7 @@ impl Reader {
         self.parsed.file.version = Version::V0;
         if let Some((number, line)) = lines.next_if(|(_, line)| line.starts_with('v')) {
             self.line = number;
-            let remedy = "write `v1` or `v0` with nothing after it";
+            let remedy = "write `v1` or `v0` with no space after it, and end lines with LF or CRLF";
             self.parsed.file.version = match decimal(&line[1..]) {
                 Some(0) => Version::V0,
                 Some(1) => Version::V1,
@@ -172,7 +172,10 @@ impl Reader {
             "t" => self
                 .body(|reader| add_all(&mut reader.entry().prefetch_targets, rest.split(' ').take(1), prefetch_target)),
             _ => {
-                let remedy = "start each line, in its first column, with one of m, f, c, p, g, h, t and #";
+                let remedy = match line.trim() {
+                    "" => "remove the spaces, since clang does not take such a line for an empty one",
+                    _ => "start each line, in its first column, with one of m, f, c, p, g, h, t and #",
+                };
                 return Err(syntax(format!("invalid specifier: {}", quoted(specifier)), remedy));
             }
         }

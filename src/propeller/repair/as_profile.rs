@@ -1,9 +1,12 @@
 //! A cluster file as a BOLT profile of the old binary, so that the one matcher can carry it.
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::pairing::OldFunction;
+
 use crate::binary::{Binary, Callee, FuncId, rows};
-use crate::profile::{BlockProfile, Call, Edge, FunctionProfile};
+use crate::profile::{BlockProfile, Call, Edge, FunctionProfile, Profile};
 use crate::propeller::machine::{Heat, Machine, Via};
 use crate::propeller::model::Entry;
 
@@ -73,9 +76,44 @@ fn add_plausible(machine: &Machine, listed: &[u32], heat: &mut Heat) {
     }
 }
 
+pub fn profile(old: &Binary, functions: &[OldFunction]) -> Profile {
+    let listed: FxHashSet<FuncId> =
+        functions.iter().flat_map(|function| function.machine.pieces.iter().copied()).collect();
+    let profiles = functions.par_iter().flat_map_iter(|OldFunction { machine, heat, .. }| {
+        machine
+            .pieces
+            .iter()
+            .filter_map(|&piece| function_profile(old, machine, heat, piece, |id| listed.contains(&id)))
+    });
+    let mut profile = Profile { functions: profiles.collect(), ..Profile::default() };
+    profile.functions.sort_by_key(|function| function.id);
+    profile.header.build_id = old.build_id();
+    let made_up = functions.iter().filter(|function| !has_counts(function.entry));
+    limit_calls(&mut profile, made_up.map(|function| function.machine.function.0 + 1));
+    profile
+}
+
+/// Made-up calls must not explain all of a function's entries, or a caller that now inlines it would take them all.
+fn limit_calls(profile: &mut Profile, callees: impl Iterator<Item = u32>) {
+    let mut incoming: FxHashMap<u32, f64> = callees.map(|id| (id, 0.0)).collect();
+    let mut calls: Vec<_> = profile
+        .functions
+        .iter_mut()
+        .flat_map(|function| &mut function.blocks)
+        .flat_map(|block| &mut block.calls)
+        .collect();
+    for call in &calls {
+        incoming.entry(call.callee).and_modify(|total| *total += call.count as f64);
+    }
+    for call in &mut calls {
+        let scale = incoming.get(&call.callee).map_or(1.0, |total| (0.9 * ENTRIES / total).min(1.0));
+        call.count = (call.count as f64 * scale).ceil() as u64;
+    }
+}
+
 /// One piece's counts on BOLT's blocks. Calls are given only to functions for which `is_listed`: the file does not
 /// say that any other ran.
-pub fn function_profile(
+fn function_profile(
     binary: &Binary,
     machine: &Machine,
     heat: &Heat,

@@ -26,7 +26,7 @@ use crate::binary::{Binary, FuncId};
 use crate::callgraph::ProfiledCalls;
 use crate::matching::MatchOptions;
 use crate::problem::Problem;
-use crate::profile::{Loaded, Profile};
+use crate::profile::Loaded;
 use crate::repair::{self, Ledger, Source, Verdict};
 use crate::{layout, names};
 
@@ -68,7 +68,7 @@ pub fn repair_clusters(
 
     check_is_base_build(&old, &functions)?;
 
-    let loaded = Loaded { profile: as_one_profile(&old, &functions), ..Loaded::default() };
+    let loaded = Loaded { profile: as_profile::profile(&old, &functions), ..Loaded::default() };
     let sources = [Source { path: clusters.to_owned(), loaded, old_binary: Some(old), weight: 1.0 }];
     let repaired = repair::repair(new, &sources, options)?;
     repaired.refusal().map_or(Ok(()), Err)?;
@@ -121,21 +121,6 @@ pub fn repair_clusters(
     warnings.extend(repaired.warnings);
     let layout = Layout { clusters: ClusterFile { version: file.version, entries }, symbol_order };
     Ok(ClusterRepair { layout, ledger, verdict: repaired.verdict, verdict_reason: repaired.verdict_reason, warnings })
-}
-
-fn as_one_profile(old: &Binary, functions: &[OldFunction]) -> Profile {
-    let listed: FxHashSet<FuncId> =
-        functions.iter().flat_map(|function| function.machine.pieces.iter().copied()).collect();
-    let profiles = functions.par_iter().flat_map_iter(|OldFunction { machine, heat, .. }| {
-        machine
-            .pieces
-            .iter()
-            .filter_map(|&piece| as_profile::function_profile(old, machine, heat, piece, |id| listed.contains(&id)))
-    });
-    let mut profile = Profile { functions: profiles.collect(), ..Profile::default() };
-    profile.functions.sort_by_key(|function| function.id);
-    profile.header.build_id = old.build_id();
-    profile
 }
 
 /// Entries for the functions that hot code reaches now and did not reach before. One that a listed block already

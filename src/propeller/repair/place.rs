@@ -44,7 +44,7 @@ impl Carrier<'_> {
         if !is_unchanged && !clusters.is_empty() {
             self.add_new_blocks(&mut clusters);
             if clone_paths.is_empty() {
-                clusters.iter_mut().for_each(|cluster| self.reorder_if_worthwhile(cluster));
+                clusters.iter_mut().for_each(|cluster| self.reorder(cluster));
             }
         }
         let mut numbers = 0..;
@@ -168,14 +168,16 @@ impl Carrier<'_> {
         lists.write_to(clusters);
     }
 
-    /// The old order stays unless the function has changed so much that a new one takes clearly fewer branches.
-    fn reorder_if_worthwhile(&self, cluster: &mut Vec<BlockId>) {
+    /// The old order stays unless real counts show that a new one takes clearly fewer branches. Made-up counts only
+    /// join the loose ends that the change has left: a new order made from them loses more on SQLite than the old one.
+    fn reorder(&self, cluster: &mut Vec<BlockId>) {
         let rows: Vec<_> = cluster.iter().filter_map(|block| self.new.row(block.base)).collect();
         let flow = self.new.flow(self.heat, &rows);
-        let (kept, best): (Vec<_>, _) = ((0..rows.len() as u32).collect(), flow.best_order());
-        if (flow.taken_branches(&best) as f64) < WORTHWHILE * flow.taken_branches(&kept) as f64 {
-            *cluster = best.into_iter().map(|index| cluster[index as usize]).collect();
-        }
+        let kept = flow.order_with_loose_ends_joined();
+        let is_better =
+            |best: &Vec<u32>| (flow.taken_branches(best) as f64) < WORTHWHILE * flow.taken_branches(&kept) as f64;
+        let best = has_counts(self.entry).then(|| flow.best_order()).filter(is_better);
+        *cluster = best.unwrap_or(kept).into_iter().map(|index| cluster[index as usize]).collect();
     }
 }
 

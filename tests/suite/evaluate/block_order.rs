@@ -45,6 +45,15 @@ proptest! {
     }
 
     #[test]
+    fn joining_loose_ends_loses_no_fall_through(flow in flows(1..40)) {
+        let order = flow.order_with_loose_ends_joined();
+        assert_is_an_order(&flow, &order);
+        for edge in flow.edges.iter().filter(|edge| edge.from + 1 == edge.to) {
+            prop_assert!(order.windows(2).any(|pair| pair == [edge.from, edge.to]));
+        }
+    }
+
+    #[test]
     fn any_graph_gets_every_block_once_and_the_entry_first(flow in flows(11..80)) {
         assert_is_an_order(&flow, &flow.best_order());
     }
@@ -67,4 +76,10 @@ fn an_interpreter_loop_past_the_budget_still_starts_with_its_hottest_case() {
     assert_is_an_order(&flow, &order);
     let place = |block| order.iter().position(|&other| other == block).unwrap();
     assert!(place(700).abs_diff(place(1)) == 1);
+}
+
+#[test]
+fn a_loose_end_takes_its_heaviest_free_successor() {
+    let flow = flow(5, [(0, 1, 9), (1, 3, 1), (1, 4, 8), (2, 3, 1)]);
+    assert_eq!(flow.order_with_loose_ends_joined(), [0, 1, 4, 2, 3]);
 }

@@ -2,6 +2,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
+use profmatch::binary::{Binary, OpenOptions};
+
 use super::{Scratch, fixture};
 use crate::support::{Expect, profmatch, repo};
 
@@ -149,4 +151,29 @@ fn the_old_binary_may_have_its_cold_blocks_split_off() {
     let from_base_build = (scratch.text("cc2"), scratch.text("ld2"));
     scratch.repair(&scratch.path("optimised"), &fixture("new")).succeeds();
     assert_eq!((scratch.text("cc2"), scratch.text("ld2")), from_base_build);
+}
+
+#[test]
+#[ignore = "needs clang-22 and lld-22"]
+fn inline_functions_and_variables_in_two_modules_link_without_a_warning() {
+    let header = "extern volatile int sink; inline int start = sink + 1;
+        [[gnu::noinline]] inline int twice(int x) { if (x > 1000) sink = sink * x; return 2 * x + start; }";
+    let one = format!("{header} volatile int sink; int other(int); int main() {{ return twice(1) - other(1); }}");
+    let scratch =
+        Scratch::with(&[("one.cpp", &one), ("two.cpp", &format!("{header} int other(int x) {{ return twice(x); }}"))]);
+    let (folder, sources) = (scratch.path(""), ["--driver-mode=g++", "-O1", "one.cpp", "two.cpp"]);
+    link(&folder, &sources, &scratch.path("base")).succeeds();
+    let entries = "0 [unknown] 0 1 __cxx_global_var_init/1 0 0 1\n0 [unknown] 0 1 main 0 0 1\n";
+    let binary = Binary::open(&scratch.path("base"), &OpenOptions::default()).unwrap();
+    let twice = binary.cfg(binary.find("_Z5twicei").unwrap()).unwrap();
+    let (branch, exit) =
+        (twice.instructions_in(&twice.blocks[0]).last().unwrap().offset, twice.blocks[twice.edges[0] as usize].offset);
+    fs::write(scratch.path("profile"), format!("{entries}1 _Z5twicei {branch:x} 1 _Z5twicei {exit:x} 0 2000\n"))
+        .unwrap();
+    assert_eq!(
+        scratch.build(&scratch.path("base"), &scratch.path("profile")).lookup(None).clusters("_Z5twicei").unwrap()[0]
+            .len(),
+        2
+    );
+    output_with(&scratch, (&folder, &sources), "cc", "ld");
 }
