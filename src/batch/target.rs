@@ -63,11 +63,12 @@ impl Night<'_> {
         });
         let digests = digests.collect::<Result<Digests>>()?;
         let (folder, started) = (self.lake.scratch()?, Instant::now());
-        let mut summary: Summary =
-            self.ask(Job::Repair(plan.job.clone()), plan, &files, folder.path().into(), threads)?;
-        summary.row.seconds = started.elapsed().as_secs_f64();
-        summary.input_names = names_of(&files);
+        let answer = self.ask(Job::Repair(plan.job.clone()), plan, &files, folder.path().into(), threads);
+        let seconds = started.elapsed().as_secs_f64();
+        // First, as it would explain a worker's failure too.
         plan.check_unchanged()?;
+        let mut summary: Summary = answer?;
+        (summary.row.seconds, summary.input_names) = (seconds, names_of(&files));
         let result = (summary, digests);
         self.lake.keep(key, folder.path(), &result)?;
         Ok(result)

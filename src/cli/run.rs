@@ -73,7 +73,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     progress.tick();
     let results = batch::run(&manifest, &lake, &options, |target| {
         progress.suspend(|| print_diagnostics(target));
-        progress.set_message(target.row.target.escape_debug().to_string());
+        progress.set_message(target.row.printable_name());
         progress.inc(1);
     })?;
     progress.set_message("publishing");
@@ -131,7 +131,7 @@ fn print_diagnostics(target: &PendingTarget) {
     for row in &target.diagnostics {
         let severity = if row.severity == Severity::Error { "error" } else { "warning" };
         let place = row.place().map(|place| place + ": ").unwrap_or_default();
-        drop(writeln!(io::stderr(), "{severity}: {}: {place}{}", target.row.target.escape_debug(), row.message));
+        drop(writeln!(io::stderr(), "{severity}: {}: {place}{}", target.row.printable_name(), row.message));
     }
 }
 

@@ -45,6 +45,7 @@ impl Lake {
 
     /// Tells other processes, until the result is dropped, that this one has unfinished work in the lake.
     pub fn attend(&self) -> Result<Presence> {
+        self.sweep_scratch()?;
         self.store.attend()
     }
 

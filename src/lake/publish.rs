@@ -99,7 +99,7 @@ impl Lake {
 
     /// Replaces the rows and files of every target that has a pending result, and no others.
     pub fn publish(&self, date: Date) -> Result<Published> {
-        let lock = self.store.lock()?;
+        let (presence, lock) = (self.attend()?, self.store.lock()?);
         let compactor = Compactor { lake: self, date, lock: &*lock };
         let (keys, pending): (Vec<_>, Vec<_>) = self.pending(date)?.into_iter().unzip();
         let mut changes = Changes::new(pending.into_iter().flatten());
@@ -116,6 +116,7 @@ impl Lake {
 
         // Oldest first, so that whatever a kill leaves still ends in each target's newest result.
         keys.iter().try_for_each(|key| self.store.delete(key))?;
+        drop(presence);
         self.sweep(date)?;
         Ok(Published { targets, warnings })
     }

@@ -45,6 +45,11 @@ pub struct TargetRow {
 }
 
 impl TargetRow {
+    /// For a terminal. The name of a failed target may hold anything.
+    pub fn printable_name(&self) -> String {
+        self.target.replace(char::is_control, "?")
+    }
+
     /// The share of the input that was dropped or weakly matched, as the view `target_history` has it.
     pub fn share_lost(&self) -> Option<f64> {
         (self.weight_total > 0).then(|| (self.weight_weak + self.weight_dropped) as f64 / self.weight_total as f64)

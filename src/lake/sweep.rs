@@ -30,8 +30,12 @@ impl Lake {
                 self.store.delete_folder(&folder)?;
             }
         }
-        // A scratch folder may be empty and in use, so those of killed runs go only when no run is under way.
-        if alone.is_some() { self.store.delete_folder(SCRATCH) } else { Ok(()) }
+        Ok(())
+    }
+
+    /// Frees what killed runs left, before it can fill the disk. Only with no run under way is it surely theirs.
+    pub(super) fn sweep_scratch(&self) -> Result<()> {
+        self.store.exclude_runs()?.map_or(Ok(()), |_alone| self.store.delete_folder(SCRATCH))
     }
 
     /// Returns the keys of the results that still wait to be published.

@@ -35,7 +35,7 @@ fn cells(row: &TargetRow) -> [String; 8] {
     };
     let without_verdict = if row.status == Status::Ok { "-" } else { "failed" };
     [
-        row.target.escape_debug().to_string(),
+        row.printable_name(),
         row.verdict.map_or(without_verdict, |verdict| verdict.name()).to_owned(),
         row.weight_total.to_string(),
         share(row.weight_exact),

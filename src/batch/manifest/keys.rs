@@ -87,6 +87,7 @@ impl<'a> Keys<'a> {
             let remedy = match key {
                 "profile_date" => "write it as YYYY-MM-DD",
                 _ if error.to_string().ends_with("expected a string") && !value.is_mapping() => "put it in quotes",
+                _ if value.is_string() && error.to_string().ends_with("64") => "write a plain number, without quotes",
                 _ => "correct the value",
             };
             self.at(key, invalid(format!("`{key}` cannot be `{}`: {error}", shown(value)), remedy))

@@ -38,8 +38,8 @@ impl Manifest {
             let cause = format!("is larger than a manifest may be ({} MiB)", LARGEST_MANIFEST >> 20);
             return Err(location.blame(invalid(cause, "check the path, or split the fleet")).into());
         }
-        let file = location.fetch()?;
-        let text = std::fs::read_to_string(file.path()).map_err(|error| files::unreadable(file.path(), &error));
+        let bytes = files::map(location.fetch()?.path())?;
+        let text = str::from_utf8(&bytes).map_err(|_| invalid("is not UTF-8 text", "save the manifest as UTF-8"));
         let targets = text.and_then(|text| parse(text.trim_start_matches('\u{feff}'), location));
         Ok(Self { location: location.clone(), targets: targets.map_err(|problem| location.blame(problem))? })
     }
@@ -86,10 +86,10 @@ fn read_target(entry: &Value, lines: &Lines, defaults: &Keys, folder: &Location)
     let known = [target::SHARED_KEYS, &[&["name"]]].concat();
     let keys = Keys::new("a target", entry, lines, &known)?.inheriting(defaults);
     let name: String = keys.require("name")?;
-    let is_allowed = |letter: char| letter.is_alphanumeric() || "-_.+@:, ".contains(letter);
-    if name.is_empty() || name.len() > LONGEST_NAME || name.starts_with('.') || !name.chars().all(is_allowed) {
+    let is_unsafe = |letter: char| letter.is_control() || letter == '/' || letter == '\\';
+    if name.trim().is_empty() || name.len() > LONGEST_NAME || name.starts_with('.') || name.contains(is_unsafe) {
         let cause = format!("the target name {name:?} is not safe as a folder's name");
-        let remedy = format!("use up to {LONGEST_NAME} letters, digits, spaces and `-_.+@:,`, with no leading dot");
+        let remedy = format!("use 1 to {LONGEST_NAME} bytes, with no slash, control character or leading dot");
         return Err(keys.at("name", Problem::new("unsafe_target_name", cause, remedy)));
     }
     TargetSpec::read(&keys, folder)

@@ -61,7 +61,11 @@ fn survives_kills(kills: usize) {
         assert_whole(&fleet, [&contents[0], &contents[1]]);
         fleet.run(&[]).succeeds();
         fleet.content().assert_equals(&contents[turn % 2]);
-        assert!(files_under(&fleet.path("lake/_work")).keys().all(|file| !file.starts_with("pending")));
+        assert!(
+            files_under(&fleet.path("lake/_work"))
+                .keys()
+                .all(|file| !file.starts_with("pending") && !file.starts_with("scratch"))
+        );
         if killed == kills {
             return;
         }

@@ -96,3 +96,12 @@ fn unsafe_and_repeated_names_fail_and_touch_no_folder() {
     assert!(!outputs.is_empty() && outputs.keys().all(|file| file.contains("/good/")));
     assert!(!fleet.path("lake/escape").exists());
 }
+
+#[test]
+fn any_other_name_is_kept_as_it_is() {
+    let names = ["<b>&", "Zoe\u{308} ✅", "a=b *", "it's"];
+    let fleet = Fleet::of(&names.map(|name| target(&format!("\"{name}\""), "stackvm")));
+    fleet.run(&[]).succeeds();
+    assert_eq!(fleet.targets_in(Table::Functions), names);
+    assert!(names.iter().all(|name| fleet.path("lake/outputs/latest").join(name).join("profile.yaml").exists()));
+}
