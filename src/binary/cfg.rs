@@ -13,6 +13,8 @@ pub struct Cfg {
     pub strict_mode_hash: u64,
     /// False where llvm-bolt cannot account for an indirect jump. Its instrumentation leaves such functions out.
     pub is_simple: bool,
+    /// True where llvm-bolt builds no CFG, so that no profile can give this function blocks.
+    pub is_skipped: bool,
     pub blocks: Vec<Block>,
     /// Every block's successors, in a row. An index into this is an edge's id.
     pub edges: Vec<u32>,

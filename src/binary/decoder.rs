@@ -13,6 +13,9 @@ use super::{aarch64, x86_64};
 pub trait Decoder: Send + Sync {
     fn relocation_kind(&self, r_type: RelocationType) -> RelocationKind;
 
+    /// Whether llvm-bolt ignores a relocation that `--emit-relocs` kept where the loader has one too.
+    fn loader_overrides_linker(&self) -> bool;
+
     /// For the name of a mapping symbol, whether data follows it.
     fn marks_data(&self, name: &[u8]) -> Option<bool>;
 
@@ -28,7 +31,7 @@ pub trait Decoder: Send + Sync {
     /// A quick pass that notes what other functions need to know of this one. It runs over the whole binary.
     fn survey(&self, image: &Image, body: &Body, found: &mut Survey);
 
-    /// `None` where llvm-bolt gives up on the code.
+    /// `None` if some of it is no instruction.
     fn list(&self, image: &Image, body: &Body, tables: &[TableStart]) -> Option<Listing>;
 
     /// Of an opcode that [`Self::list`] gave.

@@ -77,9 +77,9 @@ impl Image {
         self.symbols.containing(address).map_or(address, |symbol| symbol.address)
     }
 
-    /// What a symbol at this address adds to a strict hash: nothing if it is in a function.
+    /// What a symbol at this address adds to a strict hash: nothing if it is in a function's code.
     pub fn code_symbol(&self, address: u64) -> Option<u64> {
-        self.functions.containing(address).is_none().then_some(address)
+        (self.functions.containing(address).is_none() || self.is_data(address)).then_some(address)
     }
 
     /// Whether a mapping symbol marks this address in the code as data.

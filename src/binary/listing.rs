@@ -12,6 +12,8 @@ pub struct Listing {
     pub tables: Vec<Table>,
     /// Addresses in the function that its own code takes.
     pub taken_labels: Vec<u64>,
+    /// Whether it has an instruction that llvm-bolt cannot move.
+    pub is_unsupported: bool,
     /// What the strict block hash reads: each instruction's name, then its operands.
     pub strict_text: Vec<u8>,
     /// Where each instruction starts in `strict_text`.

@@ -174,15 +174,20 @@ impl Binary {
 
     /// Decoded on first use and kept. `None` where llvm-bolt builds no CFG.
     pub fn cfg(&self, id: FuncId) -> Option<&Cfg> {
+        (!build::is_skipped(&self.image, id)).then(|| self.any_cfg(id))?.filter(|cfg| !cfg.is_skipped)
+    }
+
+    /// Like [`Self::cfg`], but also for the functions that llvm-bolt could read and chooses not to.
+    pub fn any_cfg(&self, id: FuncId) -> Option<&Cfg> {
         self.cfgs[id.index()].get_or_init(|| build::cfg(&self.image, &self.references, id).map(Box::new)).as_deref()
     }
 
     /// Like [`Self::cfg`], but keeps nothing new: for a pass over functions of which few are needed again.
     pub fn peek_cfg(&self, id: FuncId) -> Option<Cow<'_, Cfg>> {
-        match self.cfgs[id.index()].get() {
-            Some(kept) => kept.as_deref().map(Cow::Borrowed),
-            None => build::cfg(&self.image, &self.references, id).map(Cow::Owned),
+        if self.cfgs[id.index()].get().is_some() || build::is_skipped(&self.image, id) {
+            return self.cfg(id).map(Cow::Borrowed);
         }
+        build::cfg(&self.image, &self.references, id).filter(|cfg| !cfg.is_skipped).map(Cow::Owned)
     }
 
     /// The blocks in the order that a `dfs-order` profile numbers them, and the function hash in that order.

@@ -118,7 +118,9 @@ fn relocated(image: &Image) -> (Vec<u64>, Vec<(u64, bool)>) {
         let Some(holder) = functions.surrounding(target) else { continue };
         let names_other_function = relocation.symbol_type != object::elf::STT_SECTION
             && functions.containing(relocation.symbol_address).is_some_and(|named| named != holder);
-        if names_other_function || image.dynamic.at(relocation.address).is_some() {
+        if names_other_function
+            || image.decoder.loader_overrides_linker() && image.dynamic.at(relocation.address).is_some()
+        {
             continue;
         }
         match functions.containing(relocation.address) {

@@ -128,7 +128,13 @@ fn render(format: Format, columns: Columns, rows: &[Vec<String>]) -> io::Result<
             for (cell, &(_, width)) in row.iter().zip(columns).filter(|(_, column)| column.1 > 0) {
                 write!(text, "{:>width$}  ", if cell.is_empty() { "-" } else { cell })?;
             }
-            writeln!(text, "{}", row[0].escape_debug())?;
+            // A name must not steer the terminal.
+            match names::to_bytes(&row[0]) {
+                name if name.iter().any(u8::is_ascii_control) || *name != *row[0].as_bytes() => {
+                    writeln!(text, "{}", name.escape_ascii())?
+                }
+                _ => writeln!(text, "{}", row[0])?,
+            }
         }
     }
     Ok(text)

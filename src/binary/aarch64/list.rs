@@ -107,7 +107,8 @@ fn is_table_dispatch(code: &[u8]) -> bool {
 }
 
 fn reference(arm: &AArch64, image: &Image, form: Form, relocation: Option<Relocation>) -> Option<Reference> {
-    let to = |part, address: u64| match image.code_symbol(address).map(|address| image.object_start(address)) {
+    let start = |address| if image.is_data(address) { address } else { image.object_start(address) };
+    let to = |part, address: u64| match image.code_symbol(address).map(start) {
         Some(symbol) => Reference { part, symbol: Some(symbol), offset: (address - symbol) as i64 },
         None => Reference { part, symbol: None, offset: 0 },
     };

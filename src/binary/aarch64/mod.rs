@@ -59,10 +59,14 @@ impl Decoder for AArch64 {
             | elf::R_AARCH64_LDST32_ABS_LO12_NC
             | elf::R_AARCH64_LDST64_ABS_LO12_NC
             | elf::R_AARCH64_LDST128_ABS_LO12_NC => RelocationKind::Address,
-            elf::R_AARCH64_RELATIVE => RelocationKind::Rebased,
+            elf::R_AARCH64_RELATIVE if self.release >= 22 => RelocationKind::Rebased,
             elf::R_AARCH64_IRELATIVE => RelocationKind::Resolved,
             _ => RelocationKind::Other,
         }
+    }
+
+    fn loader_overrides_linker(&self) -> bool {
+        false
     }
 
     fn marks_data(&self, name: &[u8]) -> Option<bool> {

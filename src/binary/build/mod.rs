@@ -17,12 +17,17 @@ use super::functions::FuncId;
 use super::image::Image;
 use super::references::References;
 
-/// `None` where llvm-bolt builds no CFG.
+/// Whether llvm-bolt leaves the function alone, whatever its code.
+pub fn is_skipped(image: &Image, id: FuncId) -> bool {
+    let details = &image.functions.details[id.index()];
+    details.is_disputed || details.is_split && image.relocations.is_none()
+}
+
+/// `None` for a PLT stub, and for code that cannot be decoded.
 pub fn cfg(image: &Image, references: &References, id: FuncId) -> Option<Cfg> {
     let (body, decoder) = (image.body(id), &*image.decoder);
     let has_relocations = image.relocations.is_some();
-    let is_skipped = body.details.is_disputed || body.details.is_split && !has_relocations;
-    if is_skipped || image.functions.rows[id.index()].is_plt_stub {
+    if image.functions.rows[id.index()].is_plt_stub {
         return None;
     }
     let mut listing = decoder.list(image, &body, &references.tables)?;
@@ -36,7 +41,9 @@ pub fn cfg(image: &Image, references: &References, id: FuncId) -> Option<Cfg> {
     let settle = |mode| indirect::settle(&cfg, &listing, &jumps, mode);
     let settled = settle(Mode::Default);
     let strict = settle(if has_relocations { Mode::Strict { is_pointed_into } } else { Mode::Default });
+    cfg.is_skipped = listing.is_unsupported || is_skipped(image, id);
     cfg.is_simple = settled.is_explained
+        && !cfg.is_skipped
         && listing.taken_labels.is_empty()
         && !references.is_entangled(image, id)
         && (has_relocations || references.entries_in(body.addresses()).is_empty());

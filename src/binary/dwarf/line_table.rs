@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use gimli::ColumnType;
 
-use super::{Dwarf, LineRow, Unit, by_start, covering, files};
+use super::{Dwarf, LineRow, Unit, by_start, files};
 
 struct Place {
     /// From the start of the sequence.
@@ -51,25 +51,37 @@ impl LineTable {
         Self { places, sequences: by_start(sequences), file_hashes: files::hashes(dwarf, unit) }
     }
 
-    /// The place in force at this address and the rest of its sequence, with their distances from the address.
-    fn from(&self, address: u64) -> Option<impl Iterator<Item = (u64, &Place)>> {
-        let (addresses, rows) = covering(&self.sequences, address)?;
-        let (places, offset) = (&self.places[rows.clone()], address - addresses.start);
-        let first = places.partition_point(|place| u64::from(place.offset) <= offset).checked_sub(1)?;
-        Some(places[first..].iter().map(move |place| (u64::from(place.offset).saturating_sub(offset), place)))
-    }
-
-    /// All in frame 0.
-    pub fn rows(&self, code: Range<u64>) -> Option<Vec<LineRow>> {
-        let places = self.from(code.start)?.take_while(|(offset, _)| *offset < code.end - code.start);
-        let rows = places.map(|(offset, &Place { file, line, column, .. })| {
-            let file = self.file_hashes.get(file as usize).copied().unwrap_or(0);
-            LineRow { offset: offset as u32, frame: 0, file, line, column }
+    /// The places in force in this code, with their distances from its start; `None` where a sequence ends.
+    fn within(&self, code: Range<u64>) -> impl Iterator<Item = (u32, Option<&Place>)> {
+        let later = &self.sequences[self.sequences.partition_point(|(addresses, _)| addresses.end <= code.start)..];
+        let places = later.iter().flat_map(move |(addresses, rows)| {
+            let (places, skipped) = (&self.places[rows.clone()], code.start.saturating_sub(addresses.start));
+            let first = places.partition_point(|place| u64::from(place.offset) <= skipped).saturating_sub(1);
+            let located =
+                places[first..].iter().map(|place| (addresses.start.saturating_add(place.offset.into()), Some(place)));
+            located.chain([(addresses.end, None)])
         });
-        Some(rows.collect())
+        let own = places.take_while(move |(address, _)| *address < code.end);
+        own.map(move |(address, place)| (address.saturating_sub(code.start) as u32, place))
     }
 
-    pub fn file_at(&self, address: u64) -> Option<u64> {
-        self.from(address)?.next().map(|(_, place)| place.file.into())
+    /// All in frame 0. They cover all the code, or none of it.
+    pub fn rows(&self, code: Range<u64>) -> Option<Vec<LineRow>> {
+        let nowhere = LineRow { offset: 0, frame: 0, file: 0, line: 0, column: 0 };
+        let mut places = self.within(code).peekable();
+        places.peek()?;
+        let mut rows = vec![nowhere.clone()];
+        for (offset, place) in places {
+            while rows.pop_if(|last| last.offset >= offset).is_some() {}
+            rows.push(place.map_or(LineRow { offset, ..nowhere }, |&Place { file, line, column, .. }| {
+                let file = self.file_hashes.get(file as usize).copied().unwrap_or(0);
+                LineRow { offset, frame: 0, file, line, column }
+            }));
+        }
+        Some(rows)
+    }
+
+    pub fn first_file(&self, code: Range<u64>) -> Option<u64> {
+        self.within(code).next()?.1.map(|place| place.file.into())
     }
 }

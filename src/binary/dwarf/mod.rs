@@ -119,7 +119,7 @@ impl DebugData {
         let (lazy, unit) = self.units.at(function.address)?;
         let (unit, file) = match scopes::declaration(&self.units, lazy, unit, function) {
             Some(declared) => declared,
-            None => (unit, self.units.line_table(lazy, unit).file_at(function.address)?),
+            None => (unit, self.units.line_table(lazy, unit).first_file(function.addresses())?),
         };
         files::path(&self.units.dwarf, unit, file)
     }

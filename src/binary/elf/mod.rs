@@ -186,7 +186,9 @@ fn identify(bytes: &[u8]) -> Result<Architecture, Problem> {
     match (header[4], header[5], elf::Machine(u16::from_le_bytes([header[18], header[19]]))) {
         (2, 1, elf::EM_X86_64) => Ok(Architecture::X86_64),
         (2, 1, elf::EM_AARCH64) => Ok(Architecture::AArch64),
-        (2, 1, machine) => Err(unsupported(format!("is for another architecture ({machine:?})"), remedy)),
+        (2, 1, machine) => {
+            Err(unsupported(format!("is for another architecture, number {} in ELF", machine.0), remedy))
+        }
         (2, ..) => Err(unsupported("is a big-endian ELF file", remedy)),
         _ => Err(unsupported("is not a 64-bit ELF file", remedy)),
     }

@@ -16,7 +16,7 @@ type Record = elf::Rela64<LE>;
 pub enum RelocationKind {
     /// Refers to symbol plus addend, so it can point into a function.
     Address,
-    /// The loader adds its base to the addend.
+    /// The loader adds its base to the addend. llvm-bolt 19 takes no notice of these.
     Rebased,
     /// The loader calls the function at the addend.
     Resolved,

@@ -17,6 +17,8 @@ const LOCK: u8 = 0xf0;
 const LOCK_KEY: usize = Code::DeclareByte as usize * FORMS;
 const NOP_KEY: usize = Code::Nopd as usize * FORMS;
 const JUMP_KEY: usize = Code::Jmp_rel32_64 as usize * FORMS;
+/// Of `xbegin`, `loop` and `jrcxz`, which have no opposite.
+const OTHER_CONDITION: Condition = Condition(16);
 
 pub fn list(x86: &X86_64, image: &Image, body: &Body, all_tables: &[TableStart]) -> Option<Listing> {
     let Scan { code, patterns, table_starts } = scan(image, body)?;
@@ -55,6 +57,8 @@ pub fn list(x86: &X86_64, image: &Image, body: &Body, all_tables: &[TableStart])
             }
             Some(Transfer::Branch(..)) => {
                 key = instruction.code().as_short_branch() as usize * FORMS;
+                listing.is_unsupported |=
+                    instruction.is_loop() || instruction.is_loopcc() || instruction.is_jcx_short();
                 (Role::Jump, None, Memory::None)
             }
             Some(Transfer::Indirect(jump)) => {
@@ -150,7 +154,6 @@ fn scan(image: &Image, body: &Body) -> Option<Scan> {
                 }
                 patterns.push((pattern, start));
             }
-            code if code.is_loop() || code.is_loopcc() || code.is_jcx_short() => return None,
             _ => {}
         }
     }
@@ -178,7 +181,9 @@ fn transfer(instruction: &Instruction) -> Option<Transfer> {
         code if code.is_jcc_short_or_near() => {
             Transfer::Branch(Condition(code.condition_code() as u8 - 1), instruction.near_branch64())
         }
-        Code::Xbegin_rel32 => Transfer::Branch(Condition(0), instruction.near_branch64()),
+        _ if instruction.op0_kind() == OpKind::NearBranch64 => {
+            Transfer::Branch(OTHER_CONDITION, instruction.near_branch64())
+        }
         Code::Retnq | Code::Retnq_imm16 | Code::Retfd | Code::Retfq | Code::Iretd | Code::Iretq => Transfer::Return,
         Code::Hlt | Code::Ud2 | Code::Ud1_r16_rm16 | Code::Ud1_r32_rm32 | Code::Ud1_r64_rm64 => Transfer::Trap,
         _ => return None,

@@ -41,10 +41,14 @@ impl Decoder for X86_64 {
     fn relocation_kind(&self, r_type: elf::RelocationType) -> RelocationKind {
         match r_type {
             elf::R_X86_64_64 | elf::R_X86_64_32 | elf::R_X86_64_32S => RelocationKind::Address,
-            elf::R_X86_64_RELATIVE => RelocationKind::Rebased,
+            elf::R_X86_64_RELATIVE if self.release >= 22 => RelocationKind::Rebased,
             elf::R_X86_64_IRELATIVE => RelocationKind::Resolved,
             _ => RelocationKind::Other,
         }
+    }
+
+    fn loader_overrides_linker(&self) -> bool {
+        true
     }
 
     fn marks_data(&self, _name: &[u8]) -> Option<bool> {
@@ -85,6 +89,6 @@ impl Decoder for X86_64 {
 
     fn is_canonical(&self, Condition(code): Condition) -> bool {
         // `ja` and `jg` stand for their pairs; of the others, the even one does.
-        matches!(code, 0 | 2 | 4 | 7 | 8 | 10 | 12 | 15)
+        matches!(code, 0 | 2 | 4 | 7 | 8 | 10 | 12 | 15 | 16)
     }
 }
