@@ -1,6 +1,7 @@
 //! The pre-aggregated text that `perf2bolt -pa` reads.
 
-use super::text::{self, content_lines, number};
+use super::numbers::number;
+use super::text::{self, content_lines};
 use super::traces::{FOREIGN, Origin, Traces};
 use super::{Kind, sum};
 use crate::names;

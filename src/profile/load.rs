@@ -59,9 +59,11 @@ fn read_file(path: &Path) -> Result<(Content, Vec<Problem>), Problem> {
     let start = text::start_of(path)?;
     let Some((at, first_line)) = text::content_lines(&start).next() else { return Err(text::no_records()) };
     let mut warnings = Vec::new();
-    let content = if yaml::recognises(first_line) {
-        Content::Yaml(yaml::read(&Text::open(path)?, &mut warnings)?)
-    } else if fdata::recognises(first_line) {
+    if yaml::recognises(first_line) {
+        return Ok((Content::Yaml(yaml::read(&Text::open(path)?, &mut warnings)?), warnings));
+    }
+    text::check_line_ends(first_line)?;
+    let content = if fdata::recognises(first_line) {
         Content::Fdata(Fdata::read(&Text::open(path)?, &mut warnings)?)
     } else if aggregated::recognises(first_line) {
         Content::Traces(aggregated::read(&Text::open(path)?, &mut warnings)?)

@@ -7,6 +7,7 @@ mod aggregated;
 mod fdata;
 mod load;
 mod model;
+mod numbers;
 pub mod perf;
 mod place;
 mod records;

@@ -1,4 +1,4 @@
-//! A profile's bytes, decompressed, and the numbers and lines in them.
+//! A profile's bytes, decompressed, and the lines in them.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -141,6 +141,13 @@ pub fn unfinished(text: &[u8]) -> Option<Problem> {
     text.last().is_some_and(u8::is_ascii_digit).then(|| problem().at_line(line_at(text, text.len())))
 }
 
+/// Only YAML lets a carriage return end a line.
+pub fn check_line_ends(first_line: &[u8]) -> Result<(), Problem> {
+    let cause = "its lines end in a carriage return alone";
+    let problem = || Problem::new("malformed_profile", cause, "save it with LF or CRLF line endings").at_line(1);
+    if first_line.is_ascii() && first_line.contains(&b'\r') { Err(problem()) } else { Ok(()) }
+}
+
 pub fn no_records() -> Problem {
     Problem::new("empty_profile", "the file has no records", "check that the program ran while it was profiled")
 }
@@ -177,41 +184,6 @@ pub fn pieces(text: &[u8], size: usize, boundary: &[u8]) -> Vec<std::ops::Range<
         start = end;
     }
     pieces
-}
-
-const DIGIT_VALUES: [u8; 256] = {
-    let mut values = [u8::MAX; 256];
-    let mut value = 0;
-    while value < 16 {
-        values[b"0123456789abcdef"[value] as usize] = value as u8;
-        values[b"0123456789ABCDEF"[value] as usize] = value as u8;
-        value += 1;
-    }
-    values
-};
-
-/// The number that `text` starts with, and what follows it. `None` if there is no digit or the number overflows.
-#[inline]
-pub fn leading_number<const RADIX: u8>(text: &[u8]) -> Option<(u64, &[u8])> {
-    let (mut value, mut length) = (0u64, 0);
-    while let Some(digit) = text.get(length).map(|&byte| DIGIT_VALUES[byte as usize]).filter(|&digit| digit < RADIX) {
-        value = value.checked_mul(RADIX.into())?.checked_add(digit.into())?;
-        length += 1;
-    }
-    (length > 0).then(|| (value, &text[length..]))
-}
-
-pub fn number<const RADIX: u8>(text: &[u8]) -> Option<u64> {
-    leading_number::<RADIX>(text).and_then(|(value, rest)| rest.is_empty().then_some(value))
-}
-
-pub fn push_decimal(out: &mut Vec<u8>, value: impl itoa::Integer) {
-    out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
-}
-
-pub fn push_hex(out: &mut Vec<u8>, value: u64, digits: &[u8; 16]) {
-    let length = value.max(1).ilog2() / 4 + 1;
-    out.extend((0..length).rev().map(|place| digits[(value >> (4 * place)) as usize & 15]));
 }
 
 /// Formats items in parallel and writes them in order, holding only a part of the text at a time.

@@ -90,7 +90,7 @@ impl<'a> Code<'a> {
     /// The instruction that covers this address.
     fn decode(self, address: u64) -> Option<Decoded<'a>> {
         let id = self.function_at(address)?;
-        let (cfg, base) = (self.binary.cfg(id)?, self.binary.function(id).address);
+        let (cfg, base) = (self.binary.any_cfg(id)?, self.binary.function(id).address);
         let offset = (address - base) as u32;
         let block = &cfg.blocks[cfg.block_at(offset)? as usize];
         let instructions = cfg.instructions_in(block);
@@ -107,7 +107,7 @@ impl<'a> Code<'a> {
     }
 
     pub fn is_instruction(self, address: u64) -> bool {
-        self.decode(address).map_or(self.binary.containing(address).is_some(), |decoded| decoded.start == address)
+        self.decode(address).map_or(self.function_at(address).is_some(), |decoded| decoded.start == address)
     }
 
     /// The call that left this return address.
@@ -158,7 +158,7 @@ impl<'a> Code<'a> {
     /// The functions whose address this one takes.
     pub fn function_pointers(self, function: FuncId) -> impl Iterator<Item = FuncId> {
         let base = self.binary.function(function).address;
-        self.binary.cfg(function).into_iter().flat_map(|cfg| &cfg.instructions).filter_map(move |instruction| {
+        self.binary.any_cfg(function).into_iter().flat_map(|cfg| &cfg.instructions).filter_map(move |instruction| {
             let Memory::Global(distance) = instruction.memory else { return None };
             let address = base.wrapping_add_signed(distance.into());
             self.owner(address).filter(|&target| self.binary.function(target).address == address)
@@ -171,7 +171,7 @@ impl<'a> Code<'a> {
         let mut next = 0;
         while let Some(&part) = parts.get(next) {
             next += 1;
-            let Some(cfg) = self.binary.cfg(part) else {
+            let Some(cfg) = self.binary.any_cfg(part) else {
                 if part == owner {
                     return None;
                 }

@@ -3,6 +3,7 @@
 //! `observe` reads each sample, and keeps what its own branch records prove. `infer` then fills the gaps that are left,
 //! once for each distinct stack, from the paths that `paths` finds in the `graph` of tail calls.
 
+mod chain;
 mod code;
 mod graph;
 mod infer;

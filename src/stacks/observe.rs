@@ -1,20 +1,29 @@
 //! One pass over the samples: the distinct stacks with what their own branch records prove, and the sampled edges.
 
+use std::hash::{Hash, Hasher};
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
+use super::chain::{ChainReader, Fit};
 use super::code::{Code, Owner, Transfer};
 use super::{Evidence, Options, Origin, Proof};
 use crate::problem::Problem;
 use crate::profile::perf::{self, Addresses, Branch, FOREIGN, Image, Sample, Sink};
 
 /// A frame, and what is known of the gap between it and the next one towards the root.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Link {
     pub address: u64,
     pub origin: Origin,
     pub gap: Gap,
+}
+
+/// Addresses nearly always tell two stacks apart.
+impl Hash for Link {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.address);
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -44,10 +53,10 @@ pub struct Observed {
 
 pub fn observe(code: Code, path: &Path, options: &Options) -> Result<Observed, Problem> {
     let (observers, warnings) = perf::scan(path, &Image::of(code.binary), || Observer::new(code, options))?;
-    let (fitting, misfitting) =
-        observers.iter().fold((0, 0), |sum, one| (sum.0 + one.checked[1], sum.1 + one.checked[0]));
+    let mut fit = Fit::default();
+    observers.iter().for_each(|observer| fit.add(observer.reader.fit));
     // On another build nearly all miss; on the right one, only what a broken frame-pointer chain picks up.
-    if misfitting > fitting {
+    if fit.misfitting > fit.fitting {
         let cause = format!("most of its calls and branches are not in the code of {}", code.binary.path().display());
         return Err(Problem::new("wrong_old_binary", cause, "give the very build that was sampled").in_file(path));
     }
@@ -60,12 +69,14 @@ pub fn observe(code: Code, path: &Path, options: &Options) -> Result<Observed, P
             observed.stacks[first + row as usize] = (links, count);
         }
         runs.extend(observer.runs.into_iter().map(|(position, rows)| (position, first as u32, rows)));
-        let calls =
-            observer.steps.into_iter().filter(|(_, step)| matches!(step.transfer, Transfer::Call | Transfer::TailCall));
-        observed.edges.extend(calls.filter(|(_, step)| step.source.is_some()).map(|((site, to), step)| Edge {
-            site,
+        let calls = observer
+            .steps
+            .iter()
+            .filter(|step| step.source.is_some() && matches!(step.transfer, Transfer::Call | Transfer::TailCall));
+        observed.edges.extend(calls.map(|step| Edge {
+            site: step.from,
             is_tail: step.transfer == Transfer::TailCall,
-            target: code.callee_at(to),
+            target: code.callee_at(step.to),
         }));
     }
     runs.sort_unstable_by_key(|&(position, ..)| position);
@@ -81,8 +92,9 @@ pub fn observe(code: Code, path: &Path, options: &Options) -> Result<Observed, P
 }
 
 /// What a recorded branch did.
-#[derive(Clone, Copy)]
 struct Step {
+    from: u64,
+    to: u64,
     transfer: Transfer,
     source: Owner,
     target: Owner,
@@ -90,29 +102,29 @@ struct Step {
     call: u64,
 }
 
-/// What is at the address of a frame.
-#[derive(Clone, Copy)]
-struct Spot {
-    owner: Owner,
-    is_instruction: bool,
-    call_before: Option<u64>,
+impl Step {
+    #[cold]
+    fn new(code: Code, from: u64, to: u64) -> Self {
+        let call = code.call_before(to).unwrap_or(FOREIGN);
+        Self { from, to, transfer: code.transfer(from, to), source: code.owner(from), target: code.owner(to), call }
+    }
 }
 
 struct Observer<'a> {
     code: Code<'a>,
     options: &'a Options,
-    steps: FxHashMap<(u64, u64), Step>,
-    spots: FxHashMap<u64, Spot>,
-    frameless: FxHashMap<u64, bool>,
+    steps: Vec<Step>,
+    step_rows: FxHashMap<(u64, u64), u32>,
+    reader: ChainReader<'a>,
+    /// For each sampled instruction, its owner and whether it runs without a frame.
+    leaves: FxHashMap<u64, (Owner, bool)>,
     /// Each with its row and count.
     stacks: FxHashMap<Box<[Link]>, (u32, u64)>,
     /// The rows of consecutive samples, and where in the file they start.
     runs: Vec<(u64, Vec<u32>)>,
-    /// How many addresses in the binary did not, and did, fit its code.
-    checked: [u64; 2],
-    /// For the sample at hand: the sampled instruction and the calls above it, its branches, and the result.
+    /// For the sample at hand: the sampled instruction and the calls above it, its steps' rows, and the result.
     chain: Vec<u64>,
-    taken: Vec<(u64, Step)>,
+    taken: Vec<u32>,
     links: Vec<Link>,
 }
 
@@ -142,89 +154,64 @@ impl Sink for Observer<'_> {
 
 impl<'a> Observer<'a> {
     fn new(code: Code<'a>, options: &'a Options) -> Self {
-        let (steps, spots, frameless, stacks, runs, checked, chain, taken, links) = Default::default();
-        Self { code, options, steps, spots, frameless, stacks, runs, checked, chain, taken, links }
+        let (steps, step_rows, leaves, stacks, runs, chain, taken, links) = Default::default();
+        Self {
+            code,
+            options,
+            steps,
+            step_rows,
+            reader: ChainReader::new(code),
+            leaves,
+            stacks,
+            runs,
+            chain,
+            taken,
+            links,
+        }
     }
 
     fn read_branches(&mut self, branches: &[Branch]) {
         let code = self.code;
         self.taken.clear();
+        // The laps of a loop that makes no call say no more than one.
+        let mut lap = None;
         for &Branch { from, to, .. } in branches {
-            let step = *self.steps.entry((from, to)).or_insert_with(|| Step {
-                transfer: code.transfer(from, to),
-                source: code.owner(from),
-                target: code.owner(to),
-                call: code.call_before(to).unwrap_or(FOREIGN),
+            if lap == Some((from, to)) {
+                continue;
+            }
+            let row = *self.step_rows.entry((from, to)).or_insert_with(|| {
+                self.steps.push(Step::new(code, from, to));
+                self.steps.len() as u32 - 1
             });
-            self.checked[usize::from(step.transfer != Transfer::Impossible)] += u64::from(step.source.is_some());
-            self.taken.push((from, step));
+            let step = &self.steps[row as usize];
+            if step.source.is_some() {
+                self.reader.fit.count(step.transfer != Transfer::Impossible);
+            }
+            lap = (step.transfer == Transfer::Local).then_some((from, to));
+            self.taken.push(row);
         }
-    }
-
-    fn spot(&mut self, address: u64) -> Spot {
-        let code = self.code;
-        *self.spots.entry(address).or_insert_with(|| Spot {
-            owner: code.owner(address),
-            is_instruction: code.is_instruction(address),
-            call_before: code.call_before(address),
-        })
-    }
-
-    /// The instruction that a frame stands for, if the code has one there.
-    fn site(&mut self, address: u64, is_leaf: bool) -> Option<u64> {
-        let spot = self.spot(address);
-        if is_leaf { spot.owner.and(spot.is_instruction.then_some(address)) } else { spot.call_before }
     }
 
     fn read_chain(&mut self, sample: &Sample, addresses: &mut Addresses) {
-        let in_kernel = sample.frames.iter().take_while(|&&frame| {
-            frame.is_in_kernel() && addresses.at_run_time(frame).and_then(|address| self.code.owner(address)).is_none()
-        });
-        let frames = &sample.frames[in_kernel.count()..];
-        // perf prints a stack's frames as file offsets, other tools as addresses. The reading that fits the code wins.
-        let (mut as_addresses, mut as_offsets) = (0, 0);
-        for (row, &frame) in frames.iter().enumerate() {
-            as_addresses +=
-                usize::from(addresses.at_run_time(frame).and_then(|address| self.site(address, row == 0)).is_some());
-            as_offsets +=
-                usize::from(addresses.in_file(frame).and_then(|address| self.site(address, row == 0)).is_some());
-        }
-        let are_offsets = as_offsets > as_addresses;
-        self.chain.clear();
-        for (row, &frame) in frames.iter().enumerate() {
-            let address = if are_offsets { addresses.in_file(frame) } else { addresses.at_run_time(frame) };
-            let site = address.and_then(|address| self.site(address, row == 0));
-            if !are_offsets && address.is_some_and(|address| self.spot(address).owner.is_some()) {
-                self.checked[usize::from(site.is_some())] += 1;
-            }
-            if site.is_some() || self.chain.last() != Some(&FOREIGN) {
-                self.chain.push(site.unwrap_or(FOREIGN));
-            }
-        }
-        let newest = sample.branches.first().zip(self.taken.first());
-        match (self.chain.first_mut(), newest) {
-            (None, Some((branch, (_, step)))) if step.target.is_some() => self.chain.push(branch.to),
-            (None, _) => self.chain.push(FOREIGN),
-            // An offset in another file can pass for one of our instructions, but the newest branch tells.
-            (Some(leaf), Some((_, (_, step)))) if are_offsets && step.target.is_none() => {
-                *leaf = FOREIGN;
-                self.chain.dedup_by(|a, b| (*a, *b) == (FOREIGN, FOREIGN));
-            }
-            _ => {}
+        let is_leaf_ours = self.taken.first().map(|&row| self.steps[row as usize].target.is_some());
+        self.reader.read(&sample.frames, addresses, is_leaf_ours, &mut self.chain);
+        if self.chain.is_empty() {
+            self.chain.push(if is_leaf_ours == Some(true) { sample.branches[0].to } else { FOREIGN });
         }
     }
 
     /// Joins the chain with the calls and tail calls that the branch records show.
     fn link_frames(&mut self) {
         let (code, leaf) = (self.code, self.chain[0]);
-        let is_frameless = *self.frameless.entry(leaf).or_insert_with(|| code.is_frameless(leaf));
+        let (owner, is_frameless) =
+            *self.leaves.entry(leaf).or_insert_with(|| (code.owner(leaf), code.is_frameless(leaf)));
         self.links.clear();
         self.links.push(Link {
             address: leaf,
             origin: Origin::Seen,
             gap: if is_frameless { Gap::LacksCaller } else { Gap::Open },
         });
-        let used = if self.options.uses(Evidence::OwnRecords) { self.replay() } else { 1 };
+        let used = if self.options.uses(Evidence::OwnRecords) { self.replay(owner) } else { 1 };
         self.links.extend(self.chain[used..].iter().map(|&address| Link {
             address,
             origin: Origin::Seen,
@@ -233,17 +220,16 @@ impl<'a> Observer<'a> {
     }
 
     /// Walks back in time through the branches for as long as they join up. Returns how much of the chain that covers.
-    fn replay(&mut self) -> usize {
-        let mut running = self.spot(self.chain[0]).owner;
+    fn replay(&mut self, mut running: Owner) -> usize {
         let mut used = 1;
         // Calls that had returned by the time of the sample, innermost last.
         let mut finished = smallvec::SmallVec::<[u64; 32]>::new();
-        for &(from, step) in &self.taken {
+        for step in self.taken.iter().map(|&row| &self.steps[row as usize]) {
             if step.target != running {
                 break;
             }
             running = step.source;
-            let address = if step.source.is_some() { from } else { FOREIGN };
+            let address = if step.source.is_some() { step.from } else { FOREIGN };
             let Some(inner) = self.links.last_mut() else { break };
             match step.transfer {
                 Transfer::Local => {}

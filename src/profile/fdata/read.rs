@@ -6,8 +6,9 @@ use rayon::prelude::*;
 
 use crate::names;
 use crate::problem::Problem;
+use crate::profile::numbers::{leading_number, number};
 use crate::profile::records::{Collector, Place, Record, Records};
-use crate::profile::text::{self, content_lines, leading_number, line_at, pieces};
+use crate::profile::text::{self, content_lines, line_at, pieces};
 use crate::profile::{Kind, sum};
 
 const PIECE_SIZE: usize = 1 << 20;
@@ -139,7 +140,7 @@ impl<'a> Fields<'a> {
     }
 
     fn last_count(self) -> Option<u64> {
-        text::number::<10>(self.0)
+        number::<10>(self.0)
     }
 }
 

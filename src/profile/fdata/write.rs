@@ -6,9 +6,10 @@ use rustc_hash::FxHashMap;
 
 use crate::binary::{Binary, Block, Callee, Cfg, FuncId, Role};
 use crate::names;
+use crate::profile::numbers::{push_decimal, push_hex};
 use crate::profile::place::last_instruction;
 use crate::profile::records::{Place, Record};
-use crate::profile::text::{push_decimal, push_hex, write_in_order};
+use crate::profile::text::write_in_order;
 use crate::profile::{Call, FunctionProfile, Kind, Profile};
 
 /// `profile` numbers blocks in layout order, and its ids are rows of `binary` plus 1.

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::Frame;
 use crate::binary::Binary;
 use crate::problem::Problem;
-use crate::profile::text::leading_number;
+use crate::profile::numbers::leading_number;
 
 /// The file whose samples are wanted.
 pub struct Image<'a> {
@@ -159,6 +159,7 @@ fn after<'a>(text: &'a [u8], mark: &[u8]) -> Option<&'a [u8]> {
     memmem::find(text, mark).map(|at| &text[at + mark.len()..])
 }
 
+#[inline(always)]
 pub fn hex(text: &[u8]) -> Option<(u64, &[u8])> {
     leading_number::<16>(text.strip_prefix(b"0x").unwrap_or(text))
 }
@@ -168,13 +169,13 @@ pub struct Addresses<'a> {
     mappings: &'a Mappings,
     pub(super) image: &'a Image<'a>,
     process: Option<u64>,
-    /// The mapping last used, which nearly always serves the next address too.
-    recent: (Range<u64>, Option<u64>),
+    /// The binary's mapping that was last used, and what turns its addresses into link-time ones.
+    recent: (Range<u64>, u64),
 }
 
 impl<'a> Addresses<'a> {
     pub(super) fn new(mappings: &'a Mappings, image: &'a Image) -> Self {
-        Self { mappings, image, process: None, recent: (0..0, None) }
+        Self { mappings, image, process: None, recent: (0..0, 0) }
     }
 
     pub(super) fn mappings(&self) -> &'a Mappings {
@@ -189,19 +190,26 @@ impl<'a> Addresses<'a> {
 
     #[inline]
     pub(super) fn translate(&mut self, address: u64) -> Option<u64> {
-        if !self.recent.0.contains(&address) {
-            // Without mapping lines, addresses can only be link-time ones.
-            if self.mappings.is_empty() {
-                return Some(address);
-            }
-            let own = self.process.and_then(|process| self.mappings.by_process.get(&process)?.find(address));
-            let (start, mapping) = own.or_else(|| self.mappings.any_process.find(address))?;
-            self.recent = (start..mapping.end, mapping.to_offset);
+        if self.recent.0.contains(&address) { Some(address.wrapping_add(self.recent.1)) } else { self.look_up(address) }
+    }
+
+    fn look_up(&mut self, address: u64) -> Option<u64> {
+        // Without mapping lines, addresses can only be link-time ones.
+        if self.mappings.is_empty() {
+            return Some(address);
         }
-        (self.image.address_of_offset)(address.wrapping_add(self.recent.1?))
+        let own = self.process.and_then(|process| self.mappings.by_process.get(&process)?.find(address));
+        let (start, mapping) = own.or_else(|| self.mappings.any_process.find(address))?;
+        let linked = (self.image.address_of_offset)(address.wrapping_add(mapping.to_offset?))?;
+        // Any part of another process's mapping may be covered by one of this process's own.
+        if own.is_some() || self.process.is_none() {
+            self.recent = (start..mapping.end, linked.wrapping_sub(address));
+        }
+        Some(linked)
     }
 
     /// Reads a frame as an address in the running process.
+    #[inline]
     pub fn at_run_time(&mut self, frame: Frame) -> Option<u64> {
         self.translate(frame.printed).filter(|_| frame.is_ours != Some(false))
     }

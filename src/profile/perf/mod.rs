@@ -1,5 +1,6 @@
 //! The text that `perf script` prints: call stacks, branch records, and the mappings that give their addresses a meaning.
 
+mod branch;
 mod mappings;
 mod parse;
 mod stream;

@@ -2,10 +2,12 @@
 
 use memchr::memmem;
 
+use super::branch::{Record, RecordReader};
 use super::mappings::hex;
 use super::stream::Sink;
 use super::{Addresses, Branch, FOREIGN, Frame, Sample, is_kernel_address};
-use crate::profile::text::{lines, number};
+use crate::profile::numbers::number;
+use crate::profile::text::lines;
 
 pub const EVENT_MARK: &[u8] = b"PERF_RECORD_";
 
@@ -54,14 +56,22 @@ pub struct Tally {
 pub struct Parser<'a, S> {
     addresses: Addresses<'a>,
     sink: &'a mut S,
+    records: &'a mut RecordReader,
     is_flat: bool,
     sample: Sample,
     tally: Tally,
 }
 
 impl<'a, S: Sink> Parser<'a, S> {
-    pub fn new(addresses: Addresses<'a>, sink: &'a mut S, is_flat: bool) -> Self {
-        Self { addresses, sink, is_flat, sample: Sample { count: 1, ..Sample::default() }, tally: Tally::default() }
+    pub fn new(addresses: Addresses<'a>, sink: &'a mut S, records: &'a mut RecordReader, is_flat: bool) -> Self {
+        Self {
+            addresses,
+            sink,
+            records,
+            is_flat,
+            sample: Sample { count: 1, ..Sample::default() },
+            tally: Tally::default(),
+        }
     }
 
     /// Reads whole samples, and fails with the offset of a line that is no part of one.
@@ -160,19 +170,12 @@ impl<'a, S: Sink> Parser<'a, S> {
         }
     }
 
-    /// `0xFROM/0xTO/FLAGS/...`, newest first. A bad record ends the line.
+    /// Newest first. A bad record ends the line.
     fn branches(&mut self, mut text: &[u8]) -> Option<()> {
         while !text.is_empty() {
-            let (from, rest) = hex(text)?;
-            let (to, rest) = hex(rest.strip_prefix(b"/")?)?;
-            let (flags, rest) = rest.split_at(rest.iter().position(|&byte| byte == b' ').unwrap_or(rest.len()));
-            text = rest.trim_ascii_start();
-            let (is_mispredicted, is_taken) = match flags {
-                [b'/', first, rest @ ..] => (*first == b'M', !rest.starts_with(b"N")),
-                [] | [b'/' | b'\r'] => (false, true),
-                _ => return None,
-            };
-            let [linked_from, linked_to] = [from, to].map(|address| self.addresses.translate(address));
+            let (Record { from, to, is_mispredicted, is_taken }, rest) = self.records.read(text)?;
+            text = rest;
+            let (linked_from, linked_to) = (self.addresses.translate(from), self.addresses.translate(to));
             // An interrupt comes back to where it struck, as if no branch were taken.
             let is_interrupt =
                 is_kernel_address(from) != is_kernel_address(to) || is_kernel_address(from) && linked_from.is_none();

@@ -1,4 +1,4 @@
-//! Feeds a file of any size to one sink per thread, a few megabytes at a time.
+//! Feeds a file of any size to one sink per thread, a megabyte at a time.
 
 use std::io::Read;
 use std::ops::Range;
@@ -7,6 +7,7 @@ use std::path::Path;
 use memchr::memmem;
 use rayon::prelude::*;
 
+use super::branch::RecordReader;
 use super::mappings::Mappings;
 use super::parse::{self, EVENT_MARK, Parser};
 use super::{Addresses, Image, Sample};
@@ -14,7 +15,7 @@ use crate::problem::Problem;
 use crate::profile::text::{self, line_at, lines};
 
 /// Also the limit on one sample's text.
-const BUFFER_SIZE: usize = 4 << 20;
+const BUFFER_SIZE: usize = 1 << 20;
 const SMALLEST_PIECE: usize = 64 << 10;
 const REMEDY: &str = "give the output of `perf script --show-mmap-events -F ip,brstack`";
 
@@ -30,12 +31,16 @@ pub trait Sink: Send {
 pub fn scan<S: Sink>(path: &Path, image: &Image, new_sink: impl Fn() -> S) -> Result<(Vec<S>, Vec<Problem>), Problem> {
     let mut source = text::stream(path)?;
     let mut fill = |buffer: &mut Vec<u8>| {
+        buffer.reserve_exact(BUFFER_SIZE + 1);
         let read = source.by_ref().take(BUFFER_SIZE as u64).read_to_end(buffer);
         read.map(|length| length < BUFFER_SIZE).map_err(|error| text::damaged(path, &error))
     };
     let (mut buffer, mut next) = (Vec::new(), Vec::new());
     let mut is_last = fill(&mut buffer)?;
-    let Some((first, _)) = text::content_lines(&buffer).next() else { return Err(text::no_records().in_file(path)) };
+    let Some((first, first_line)) = text::content_lines(&buffer).next() else {
+        return Err(text::no_records().in_file(path));
+    };
+    text::check_line_ends(first_line).map_err(|problem| problem.in_file(path))?;
     if !super::recognises(&buffer) {
         let problem = text::unknown_format(&buffer, first);
         return Err(if problem.line.is_some() { bad_line(&buffer, first) } else { problem }.in_file(path));
@@ -43,6 +48,7 @@ pub fn scan<S: Sink>(path: &Path, image: &Image, new_sink: impl Fn() -> S) -> Re
     let mut scanner = Scanner {
         image,
         sinks: std::iter::repeat_with(new_sink).take(rayon::current_num_threads()).collect(),
+        readers: std::iter::repeat_with(RecordReader::new).take(rayon::current_num_threads()).collect(),
         mappings: Mappings::default(),
         is_flat: parse::is_flat(&buffer),
         progress: Progress::default(),
@@ -77,6 +83,7 @@ struct Progress {
 struct Scanner<'a, S> {
     image: &'a Image<'a>,
     sinks: Vec<S>,
+    readers: Vec<RecordReader>,
     mappings: Mappings,
     is_flat: bool,
     progress: Progress,
@@ -133,10 +140,11 @@ impl<S: Sink> Scanner<'_, S> {
 
     fn samples(&mut self, text: &[u8], whole: Range<usize>) -> Result<(), usize> {
         let pieces = self.pieces(text, whole);
-        let tallies: Vec<_> = (self.sinks.par_iter_mut().zip(&pieces))
-            .map(|(sink, piece)| {
+        let tallies: Vec<_> = (self.sinks.par_iter_mut().zip(&mut self.readers).zip(&pieces))
+            .map(|((sink, reader), piece)| {
                 sink.seek(self.progress.bytes + piece.start as u64);
-                Parser::new(Addresses::new(&self.mappings, self.image), sink, self.is_flat).read(&text[piece.clone()])
+                Parser::new(Addresses::new(&self.mappings, self.image), sink, reader, self.is_flat)
+                    .read(&text[piece.clone()])
             })
             .collect();
         let progress = &mut self.progress;

@@ -10,7 +10,8 @@ mod write;
 pub use write::write;
 
 use super::Profile;
-use super::text::{content_lines, leading_number, line_at};
+use super::numbers::leading_number;
+use super::text::{content_lines, line_at};
 use crate::problem::Problem;
 
 const REGENERATE: &str = "correct the line, or write the profile again with perf2bolt or llvm-bolt -w";
@@ -64,7 +65,7 @@ fn truncated(text: &[u8], how: &str) -> Problem {
 }
 
 /// An integer as LLVM reads it, for which a leading 0 means octal, and what follows it.
-#[inline]
+#[inline(always)]
 fn leading_integer(text: &[u8]) -> Option<(u64, &[u8])> {
     match text {
         [b'0', b'x' | b'X', digits @ ..] => leading_number::<16>(digits),

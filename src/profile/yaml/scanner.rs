@@ -65,8 +65,21 @@ impl<'a> Scanner<'a> {
     }
 
     /// Steps to the start of the next line that is not blank or a comment.
-    #[inline]
+    #[inline(always)]
     pub fn end_line(&mut self) -> Option<()> {
+        if let [b'\n', next @ ..] = self.0 {
+            let mut ahead = Self(next);
+            ahead.spaces();
+            if matches!(ahead.0, [b'-' | b'a'..=b'z', ..]) {
+                self.0 = next;
+                return Some(());
+            }
+        }
+        self.end_unusual_line()
+    }
+
+    #[cold]
+    fn end_unusual_line(&mut self) -> Option<()> {
         let mut is_apart = false;
         loop {
             if self.expect(b"\n").is_none() {
@@ -85,14 +98,14 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn key(&mut self) -> Option<&'a [u8]> {
         let key = self.take_while(|byte| byte.is_ascii_lowercase() || byte == b'_');
         self.expect(b":")?;
         (!key.is_empty() && (self.spaces() > 0 || matches!(self.0, [b'\n' | b'\r', ..]))).then_some(key)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn integer<T: TryFrom<u64>>(&mut self) -> Option<T> {
         let value;
         (value, self.0) = leading_integer(self.0)?;

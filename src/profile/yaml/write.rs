@@ -5,7 +5,8 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use crate::names;
-use crate::profile::text::{push_decimal, push_hex, write_in_order};
+use crate::profile::numbers::{push_decimal, push_hex};
+use crate::profile::text::write_in_order;
 use crate::profile::{BlockProfile, FunctionProfile, Hashes, Header, Kind, Profile, Unused};
 
 /// Keys are padded to this width, colon included.

@@ -62,3 +62,17 @@ fn addresses_of_other_code_are_refused() {
         assert_eq!(load(&[text], recorded_on(&program.binary)).unwrap_err().code, code);
     }
 }
+
+#[test]
+fn a_record_met_again_with_other_flags_is_read_anew() {
+    let program = Program::open();
+    let record = program.records("leaf:3>leaf:2", BASE).replace("/P/-/-/0 \n", "");
+    let line: String = ["/P/-/-/0", "/P/-/-/0", "/M/-/-/7", "/PN/-/-/0", "/M", "", "/P/X/A/12"]
+        .map(|flags| format!("{record}{flags} "))
+        .concat();
+    let profile = load(&[format!("{}{}\n", program.mapping(7, BASE), line.repeat(5))], recorded_on(&program.binary))
+        .unwrap()
+        .profile;
+    let lap = function(&profile, "leaf/1").blocks[1].successors[0];
+    assert_eq!((lap.count, lap.mispredictions), (30, 10));
+}

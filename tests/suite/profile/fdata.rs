@@ -111,6 +111,7 @@ fn bad_records_are_named_with_their_line() {
         assert_eq!((&*problem.code, problem.line), ("malformed_profile", Some(3)), "{record}");
     }
     assert_eq!(load(&["no_lbr\n"], only_new(&binary)).unwrap_err().code, "empty_profile");
+    assert!(load(&["no_lbr\r1 main 0 1\r"], only_new(&binary)).unwrap_err().cause.contains("carriage return"));
     let events = load(&["no_lbr cycles\n1 main 0 1\n", "no_lbr branches\n1 main 0 1\n"], only_new(&binary));
     assert_eq!(events.unwrap_err().code, "mixed_profile_kinds");
 }

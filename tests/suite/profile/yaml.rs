@@ -269,20 +269,19 @@ fn any_block() -> impl Strategy<Value = BlockProfile> {
 fn any_profile() -> impl Strategy<Value = Profile> {
     let body = (any::<(u64, u32)>(), prop::collection::vec(any_block(), 0..4));
     let functions = prop::collection::btree_map(any_name(), body, 0..5).prop_map(|functions| {
-        let function =
-            |((name, ((hash, entries), mut blocks)), id): ((String, ((u64, u32), Vec<BlockProfile>)), u32)| {
-                blocks.iter_mut().zip(0..).for_each(|(block, index)| block.index = 2 * index);
-                FunctionProfile {
-                    name,
-                    id,
-                    hash,
-                    entries: entries.into(),
-                    block_count: 8,
-                    blocks,
-                    ..FunctionProfile::default()
-                }
-            };
-        functions.into_iter().zip(1..).map(function).collect()
+        let functions = functions.into_iter().zip(1..).map(|((name, ((hash, entries), mut blocks)), id)| {
+            blocks.iter_mut().zip(0..).for_each(|(block, index)| block.index = 2 * index);
+            FunctionProfile {
+                name,
+                id,
+                hash,
+                entries: entries.into(),
+                block_count: 8,
+                blocks,
+                ..FunctionProfile::default()
+            }
+        });
+        functions.collect()
     });
     (functions, any_name(), any::<[bool; 2]>()).prop_map(|(functions, binary_name, [dfs_order, is_sampled])| {
         let kind = if is_sampled { Kind::Samples } else { Kind::Branches };
