@@ -5,6 +5,7 @@ use std::ffi::CString;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -103,14 +104,18 @@ impl Store for Folder {
     }
 
     fn mirror(&self, from: &str, names: &[String], to: &str) -> Result<()> {
+        let from = self.root.join(from);
+        if holds_links(&self.root.join(to), &from, names).unwrap_or(false) {
+            return Ok(());
+        }
         let scratch = self.scratch()?;
-        let (from, draft) = (self.root.join(from), scratch.path().join("draft"));
+        let draft = scratch.path().join("draft");
         self.writing(to, |to| {
             fs::create_dir(&draft)?;
             for name in names {
                 let (original, copy) = (from.join(name), draft.join(name));
                 fs::hard_link(&original, &copy).or_else(|_| fs::copy(&original, &copy).map(drop))?;
-                File::open(&copy)?.sync_all()?;
+                File::open(&copy)?.sync_data()?;
             }
             fs::rename(&draft, to).or_else(|_| exchange(&draft, to)).or_else(|_| replace_files(&draft, names, to))
         })
@@ -150,6 +155,13 @@ impl Lock for File {
     fn check(&self) -> Result<()> {
         Ok(())
     }
+}
+
+fn holds_links(folder: &Path, originals: &Path, names: &[String]) -> io::Result<bool> {
+    let inode = |path: PathBuf| fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
+    let is_link =
+        |name: &String| inode(folder.join(name)).is_some_and(|link| Some(link) == inode(originals.join(name)));
+    Ok(fs::read_dir(folder)?.count() == names.len() && names.iter().all(is_link))
 }
 
 /// Swaps two folders in one step, so that a build never finds a profile beside another night's order.
