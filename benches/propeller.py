@@ -11,6 +11,7 @@ import hashlib
 import json
 import subprocess
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -135,7 +136,7 @@ def main(bench: Bench, chosen: list[str]) -> None:
     repair: list[str | Path] = ["repair", "--binary", new.binary, "--old-binary", old.binary]
     repair += ["--symbol-order", stale.with_suffix(".order"), "--clusters"]
     rebuild: list[str | Path] = ["build", "--binary", new.binary, "--old-binary", old.binary, "--profile", old.profile]
-    variants = {
+    variants: dict[str, Callable[[], Build]] = {
         "fresh": lambda: bench.build(version, fresh),
         "fresh_llvm": lambda: bench.build(version, fresh, infer=True),
         "stale": lambda: bench.build(version, stale),
@@ -148,7 +149,10 @@ def main(bench: Bench, chosen: list[str]) -> None:
     saving = new.taken() - min(builds["fresh"].taken(), builds["fresh_llvm"].taken())
     for name, build in {"none": new, **builds}.items():
         kept = round((new.taken() - build.taken()) / saving, 4)
-        checks = {"warnings": build.text("warnings").count("warning"), "same_output": build.text("output") == new.text("output")}
+        checks = {
+            "warnings": build.text("warnings").count("warning"),
+            "same_output": build.text("output") == new.text("output"),
+        }
         print(json.dumps({"variant": name, "taken": build.taken(), "saving_kept": kept} | checks))
 
 

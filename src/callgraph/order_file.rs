@@ -76,9 +76,9 @@ pub fn keep_first<T: Clone + Eq + std::hash::Hash>(lines: &mut Vec<T>) {
 }
 
 /// Every function that has this ELF symbol: the global one, and then the local ones.
-pub fn functions_named(binary: &Binary, symbol: &str) -> Vec<FuncId> {
-    let locals = (1..).map_while(|number| binary.find(&format!("{symbol}/{number}")));
-    binary.find(symbol).into_iter().chain(locals).collect()
+pub fn functions_named(binary: &Binary, symbol: &str) -> impl Iterator<Item = FuncId> {
+    let locals = (1..).map_while(move |number| binary.find(&format!("{symbol}/{number}")));
+    binary.find(symbol).into_iter().chain(locals)
 }
 
 /// Finds what stands in a new order for each name of an old one.
@@ -96,7 +96,7 @@ impl<'a> Successors<'a> {
 
     /// `function` is what the matcher found that the name has become.
     pub fn of(&self, name: &'a str, function: Option<FuncId>) -> Vec<&'a str> {
-        let namesakes = functions_named(self.binary, name);
+        let namesakes: Vec<_> = functions_named(self.binary, name).collect();
         match function {
             _ if namesakes.is_empty() && self.data.contains(name) => vec![name],
             Some(function) if !namesakes.contains(&function) => known_names(self.binary, &[function], self.reader),

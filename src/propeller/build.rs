@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::machine::{Heat, Machine, Via};
 use super::model::{BlockId, ClusterFile, Entry, Version};
 use super::output::{Layout, Placed, drop_clashes, symbol_order};
-use super::program::{BlockMap, heading};
+use super::program::{BlockMap, CLANG_16_MAP};
 use crate::binary::{Binary, FuncId};
 use crate::callgraph::{ProfiledCalls, keep_first};
 use crate::layout;
@@ -21,16 +21,16 @@ const FIRST_MAP_WITH_COUNTS: u8 = 5;
 /// Without `version`, the file has the newest that the binary's compiler is known to read.
 pub fn build_clusters(binary: &Binary, profile: &Profile, version: Option<Version>) -> Result<(Layout, Vec<Problem>)> {
     let map = BlockMap::required(binary)?;
-    let map_version = map.oldest_version();
-    let version = version.unwrap_or(if map_version == 1 { Version::V0 } else { Version::V1 });
+
+    let version = version.unwrap_or(if map.version == CLANG_16_MAP { Version::V0 } else { Version::V1 });
     let accepted = layout::accept(binary, profile);
     let place = |function: &layout::AcceptedFunction| {
         let machine = map.machine(binary, function.id)?;
         let heat = machine.heat(&accepted);
         let runs = heat.blocks.iter().fold(function.entries, |most, &count| most.max(count));
         let mut entry =
-            Entry { clusters: vec![hot_cluster(&machine, &heat)], ..heading(binary, function.id, version, false) };
-        if version == Version::V1 && map_version >= FIRST_MAP_WITH_COUNTS && is_known(&machine, &heat) {
+            Entry { clusters: vec![hot_cluster(&machine, &heat)], ..map.heading(binary, function.id, version, false) };
+        if version == Version::V1 && map.version >= FIRST_MAP_WITH_COUNTS && is_known(&machine, &heat) {
             (entry.counts, entry.hashes) = (machine.count_line(&heat), machine.hash_line());
         }
         (runs > 0).then(|| (runs, Placed::new(&machine, entry)))

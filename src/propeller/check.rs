@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::clones::Cloning;
 use super::machine::Machine;
 use super::model::{ClusterFile, Entry};
-use super::program::{BlockMap, functions_under, governing_entries, module_of};
+use super::program::{BlockMap, Reach, module_of};
 use super::read::{EntryLines, Parsed};
 use crate::binary::Binary;
 use crate::callgraph::functions_named;
@@ -30,18 +30,15 @@ pub fn check_clusters(path: &Path, binary: Option<&Binary>) -> Result<(ClusterFi
             None => Ok((parsed.file, parsed.warnings)),
         };
     };
-    let applies = applying(&parsed, binary)?;
+    let reach = Reach::new(&parsed, binary)?;
     let (entries, map) = (&parsed.file.entries, BlockMap::read(binary)?);
-    let governing = governing_entries(binary, entries);
+    let governing = reach.governing_entries();
     let mut warnings = Vec::new();
     for (index, (entry, lines)) in entries.iter().zip(&parsed.lines).enumerate() {
-        if !applies[index] {
+        if !reach.applies(index) {
             warnings.push(unknown_function(binary, entry).at_line(lines.names));
         }
-        let hiding = functions_under(binary, entry, &entry.names[0])
-            .into_iter()
-            .map(|id| governing[&id])
-            .find(|&other| other != index);
+        let hiding = reach.by_first_name(index).iter().map(|id| governing[id]).find(|&other| other != index);
         if let Some(other) = hiding {
             let cause = format!(
                 "`{}` is also named at line {}, which hides this entry",
@@ -66,16 +63,9 @@ pub fn check_clusters(path: &Path, binary: Option<&Binary>) -> Result<(ClusterFi
     Ok((parsed.file, warnings))
 }
 
-/// Which entries apply to the binary, or the error that clang stops at when it builds it.
-pub fn applying(parsed: &Parsed, binary: &Binary) -> Result<Vec<bool>, Problem> {
-    let applies = |entry: &Entry| entry.names.iter().any(|name| !functions_under(binary, entry, name).is_empty());
-    let applies: Vec<_> = parsed.file.entries.iter().map(applies).collect();
-    parsed.refusal(|index| applies[index]).map_or(Ok(applies), Err)
-}
-
 fn unknown_function(binary: &Binary, entry: &Entry) -> Problem {
     let name = &entry.names[0];
-    let elsewhere = functions_named(binary, name).first().and_then(|&id| module_of(binary, id));
+    let elsewhere = functions_named(binary, name).next().and_then(|id| module_of(binary, id));
     match entry.module.as_ref().zip(elsewhere) {
         Some((module, actual)) => {
             let cause = format!("`{name}` is in {actual}, not {module}, so clang ignores this entry");

@@ -144,27 +144,28 @@ fn defined_name<'a>(symbols: &[&'a str]) -> Option<&'a str> {
     }
 }
 
-/// Drops the entries that clang could not tell from an earlier one, which it would refuse the file for.
+/// Of entries that clang could not tell apart, the first stays if they are all for copies of one function.
+/// Otherwise none does, since each would misplace the others' blocks.
 pub fn drop_clashes(binary: &Binary, placed: &mut Vec<Placed>, warnings: &mut Vec<Problem>) {
-    let mut headings: FxHashMap<String, Vec<Entry>> = FxHashMap::default();
-    placed.retain(|Placed { function, entry, .. }| {
-        let taken = |name: &String| {
-            headings.get(name).is_some_and(|others| others.iter().any(|other| other.shares_module(entry)))
-        };
-        if entry.names.is_empty() || entry.names.iter().any(taken) {
-            let cause = format!(
-                "`{}` gets no clusters, since a cluster file cannot name it alone",
-                binary.function(*function).name
-            );
-            let remedy = "build with -g or -funique-internal-linkage-names";
-            warnings.push(Problem::new("ambiguous_function", cause, remedy).in_file(binary.path()));
-            return false;
+    let mut namesakes: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+    for (index, placed) in placed.iter().enumerate() {
+        placed.entry.names.iter().for_each(|name| namesakes.entry(name).or_default().push(index));
+    }
+    let body = |placed: &Placed| binary.cfg(placed.function).map(|cfg| cfg.hash);
+    let stays = |(index, this): (usize, &Placed)| {
+        let others = this.entry.names.iter().flat_map(|name| &namesakes[name.as_str()]);
+        let mut rivals = others.copied().filter(|&other| placed[other].entry.shares_module(&this.entry));
+        if !this.entry.names.is_empty() && rivals.clone().all(|other| body(&placed[other]) == body(this)) {
+            return rivals.all(|other| other >= index);
         }
-        for name in &entry.names {
-            headings.entry(name.clone()).or_default().push(Entry { module: entry.module.clone(), ..Entry::default() });
-        }
-        true
-    });
+        let name = &binary.function(this.function).name;
+        let cause = format!("`{name}` gets no clusters, since a cluster file cannot name it alone");
+        let remedy = "build with -g or -funique-internal-linkage-names";
+        warnings.push(Problem::new("ambiguous_function", cause, remedy).in_file(binary.path()));
+        false
+    };
+    let mut stay = placed.iter().enumerate().map(stays).collect::<Vec<_>>().into_iter();
+    placed.retain(|_| stay.next() == Some(true));
 }
 
 /// The hot pieces of the functions in `order`, and then their cold ones.

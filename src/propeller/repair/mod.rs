@@ -2,6 +2,7 @@
 
 mod account;
 mod as_profile;
+mod entries;
 mod order;
 mod pairing;
 mod place;
@@ -9,26 +10,27 @@ mod place;
 use std::path::Path;
 
 use anyhow::Result;
-use order::{Heir, OrderCarrier};
+use entries::{Entries, EntryWriter};
+use order::OrderCarrier;
 use pairing::{OldFunction, Pairing};
-use place::Carrier;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::build::{hot_cluster, hot_order};
-use super::check::applying;
-use super::machine::{Heat, Machine};
-use super::model::{ClusterFile, Entry, Version};
+use super::build::hot_order;
+
+use super::machine::Machine;
+use super::model::{ClusterFile, Entry};
 use super::output::{Layout, Placed, drop_clashes, symbol_order};
-use super::program::{BlockMap, governing_entries, heading};
+use super::program::{BlockMap, Reach};
 use super::read::Parsed;
 use crate::binary::{Binary, FuncId};
 use crate::callgraph::ProfiledCalls;
+use crate::layout;
 use crate::matching::MatchOptions;
 use crate::problem::Problem;
-use crate::profile::Loaded;
+use crate::profile::{Loaded, sum};
 use crate::repair::{self, Ledger, Source, Verdict};
-use crate::{layout, names};
 
 pub struct ClusterRepair {
     pub layout: Layout,
@@ -49,118 +51,64 @@ pub fn repair_clusters(
     options: &MatchOptions,
 ) -> Result<ClusterRepair> {
     let parsed = Parsed::read(clusters)?;
-    applying(&parsed, &old)?;
+    let reach = Reach::new(&parsed, &old)?;
     let (file, mut warnings) = (&parsed.file, parsed.warnings.clone());
-    let (old_map, new_map) = (BlockMap::required(&old)?, BlockMap::required(new)?);
-    let mut governed: Vec<_> = governing_entries(&old, &file.entries).into_iter().collect();
-    governed.sort_by_key(|&(_, index)| index);
-    let old_function = |&(id, index): &(FuncId, usize)| {
-        Some(OldFunction::new(old_map.machine(&old, id)?, &file.entries[index], index))
-    };
-    let functions: Vec<_> = governed.par_iter().filter_map(old_function).collect();
-    if functions.iter().all(|function| function.entry.clusters.is_empty() && function.entry.counts.is_empty()) {
-        let cause = format!("it has no clusters for any function of {}", old.path().display());
-        let remedy = warnings
-            .first()
-            .map_or("give the binary that the clusters were made for".to_owned(), |warning| warning.to_string());
-        return Err(Problem::new("empty_clusters", cause, remedy).in_file(clusters).into());
-    }
+    let (old_map, map) = (BlockMap::required(&old)?, &BlockMap::required(new)?);
+    let functions = &old_functions(&parsed, &reach, &old, &old_map)?;
 
-    check_is_base_build(&old, &functions)?;
-
-    let loaded = Loaded { profile: as_profile::profile(&old, &functions), ..Loaded::default() };
+    let loaded = Loaded { profile: as_profile::profile(&old, functions), ..Loaded::default() };
+    sum::check_size(&loaded.profile, 0).map_err(|problem| problem.in_file(clusters))?;
     let sources = [Source { path: clusters.to_owned(), loaded, old_binary: Some(old), weight: 1.0 }];
     let repaired = repair::repair(new, &sources, options)?;
     repaired.refusal().map_or(Ok(()), Err)?;
     let old = sources[0].old_binary.as_ref().expect("it was just put there");
-    let accepted = layout::accept(new, &repaired.profile);
-    let pairing = Pairing::new(old, &functions, &repaired.ledger);
+    let (pairing, calls) =
+        (Pairing::new(old, functions, &repaired.ledger), &ProfiledCalls::new(new, &repaired.profile)?);
 
-    let carry = |(index, id): (usize, FuncId)| {
-        let (function, machine) = (&functions[index], new_map.machine(new, id)?);
-        let (moved, heat) = (pairing.moved_blocks(index, &machine), machine.heat(&accepted));
-        let blocks = pairing.block_rows(index, &machine, &moved, &heat);
-        let carried =
-            Carrier { entry: function.entry, old: &function.machine, new: &machine, moved, heat: &heat }.carry();
-        let Entry { names, module, .. } = heading(new, id, file.version, function.entry.module.is_some());
-        let entry = Entry { names, module: module.or_else(|| function.entry.module.clone()), ..carried.entry };
-        let heir = Heir { old: function.machine.function, new: id, cluster_numbers: carried.cluster_numbers };
-        Some(((Placed::new(&machine, entry), heir), (blocks, carried.lost_paths)))
-    };
-    let ((mut placed, heirs), (blocks, lost_paths)): ((Vec<_>, Vec<_>), (Vec<_>, Vec<usize>)) =
-        pairing.heirs().into_par_iter().filter_map(carry).collect();
-    let calls = ProfiledCalls::new(new, &repaired.profile)?;
-    let lines =
-        (file.entries.iter().any(as_profile::has_counts), file.entries.iter().any(|entry| !entry.hashes.is_empty()));
-    let machines =
-        newly_hot(old, &functions, new, &calls, &heirs).into_par_iter().filter_map(|id| new_map.machine(new, id));
-    placed.par_extend(
-        machines.map(|machine| {
-            Placed::new(&machine, new_entry(new, &machine, &machine.heat(&accepted), file.version, lines))
-        }),
-    );
+    let writer = EntryWriter { file, old, functions, new, map, accepted: layout::accept(new, &repaired.profile) };
+    let Entries { mut placed, heirs, blocks, lost_paths } = writer.write(&pairing, calls);
     drop_clashes(new, &mut placed, &mut warnings);
-    if placed.iter().all(|placed| placed.entry.clusters.is_empty() && placed.entry.counts.is_empty()) {
+    if placed.iter().all(|placed| says_nothing(&placed.entry)) {
         let cause = format!("none of its clusters fits {}", new.path().display());
         return Err(Problem::new("empty_clusters", cause, "record a new profile").in_file(clusters).into());
     }
-    warnings.extend(
-        losses(file, &functions, &placed, lost_paths.iter().sum()).into_iter().map(|warning| warning.in_file(clusters)),
-    );
+    warnings.extend(losses(file, functions, &placed, lost_paths).into_iter().map(|warning| warning.in_file(clusters)));
 
+    let carrier = OrderCarrier { old, new, heirs: &heirs, placed: &placed, calls };
     let symbol_order = match old_order {
-        Some(path) => OrderCarrier { old, new, heirs: &heirs, placed: &placed, calls: &calls }.carry(
-            path,
-            options,
-            &mut warnings,
-        )?,
-        None => symbol_order(new, &hot_order(&calls, &placed), &placed),
+        Some(path) => carrier.carry(path, options, &mut warnings)?,
+        None => symbol_order(new, &hot_order(calls, &placed), &placed),
     };
-    let ledger = pairing.ledger(file, blocks.concat(), &placed);
+    let ledger = pairing.ledger(file, blocks, &placed);
     let entries = placed.into_iter().map(|placed| placed.entry).collect();
     warnings.extend(repaired.warnings);
     let layout = Layout { clusters: ClusterFile { version: file.version, entries }, symbol_order };
     Ok(ClusterRepair { layout, ledger, verdict: repaired.verdict, verdict_reason: repaired.verdict_reason, warnings })
 }
 
-/// Entries for the functions that hot code reaches now and did not reach before. One that a listed block already
-/// called was left out of the file on purpose.
-fn newly_hot(
-    old: &Binary,
-    functions: &[OldFunction],
-    new: &Binary,
-    calls: &ProfiledCalls,
-    heirs: &[Heir],
-) -> Vec<FuncId> {
-    let callees = functions.iter().flat_map(|function| function.hot_callees(old));
-    let left_out: FxHashSet<_> = callees.map(|id| names::stable(&old.function(id).name)).collect();
-    let mut reached: Vec<_> = heirs.iter().map(|heir| heir.new).collect();
-    let mut seen: FxHashSet<_> = reached.iter().copied().collect();
-    let mut visited = 0;
-    while let Some(&caller) = reached.get(visited) {
-        let callees = calls.callees(caller).filter(|&id| !left_out.contains(&names::stable(&new.function(id).name)));
-        reached.extend(callees.filter(|&id| seen.insert(id)));
-        visited += 1;
-    }
-    reached.split_off(heirs.len())
+fn says_nothing(entry: &Entry) -> bool {
+    entry.clusters.is_empty() && entry.counts.is_empty()
 }
 
-/// An entry made from inferred counts alone, with the kinds of lines that the file has.
-fn new_entry(
-    new: &Binary,
-    machine: &Machine,
-    heat: &Heat,
-    version: Version,
-    (has_counts, has_hashes): (bool, bool),
-) -> Entry {
-    let counts = if has_counts { machine.count_line(heat) } else { Vec::new() };
-    let hashes = if has_hashes { machine.hash_line() } else { Vec::new() };
-    Entry {
-        clusters: vec![hot_cluster(machine, heat)],
-        counts,
-        hashes,
-        ..heading(new, machine.function, version, false)
+/// The functions of the old binary that the file laid out, in the order of their entries.
+fn old_functions<'a>(
+    parsed: &'a Parsed,
+    reach: &Reach,
+    old: &Binary,
+    map: &'a BlockMap,
+) -> Result<Vec<OldFunction<'a>>, Problem> {
+    let function = |(id, index): (FuncId, usize)| {
+        Some(OldFunction::new(map.machine(old, id)?, &parsed.file.entries[index], index))
+    };
+    let mut functions: Vec<_> = reach.governing_entries().into_par_iter().filter_map(function).collect();
+    functions.sort_by_key(|function| function.index);
+    if functions.iter().all(|function| says_nothing(function.entry)) {
+        let cause = format!("it has no clusters for any function of {}", old.path().display());
+        let remedy = parsed.warnings.first().map_or("give the binary that it was made for".into(), Problem::to_string);
+        return Err(Problem::new("empty_clusters", cause, remedy).in_file(&parsed.path));
     }
+    check_is_base_build(old, &functions)?;
+    Ok(functions)
 }
 
 /// The matcher joins a function with its cold piece, but not with several hot ones or with copies of its blocks.

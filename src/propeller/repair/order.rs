@@ -38,7 +38,7 @@ impl OrderCarrier<'_> {
             .for_each(|heir| heirs.entry(heir.old).or_default().push(heir));
         let heirs_of = |line: &str| -> Vec<&Heir> {
             let functions = callgraph::functions_named(self.old, Piece::of(line).0);
-            functions.iter().filter_map(|id| heirs.get(id)).flatten().copied().collect()
+            functions.filter_map(|id| heirs.get(&id)).flatten().copied().collect()
         };
         let others: Vec<_> = listed.iter().map(String::as_str).filter(|line| heirs_of(line).is_empty()).collect();
         let carried: FxHashMap<_, _> =

@@ -177,3 +177,13 @@ fn inline_functions_and_variables_in_two_modules_link_without_a_warning() {
     );
     output_with(&scratch, (&folder, &sources), "cc", "ld");
 }
+
+#[test]
+#[ignore = "needs clang-22 and lld-22"]
+fn namesakes_that_no_module_can_tell_apart_get_no_entry() {
+    let (scratch, sources) = (Scratch::with(&[]), ["-g0", "scan.c", "tally.c"]);
+    link(&fixture(""), &sources, &scratch.path("base")).succeeds();
+    let file = scratch.build(&scratch.path("base"), &fixture("old.yaml"));
+    assert_eq!(["scan", "weigh"].map(|name| file.lookup(None).is_hot(name)), [true, false]);
+    output_with(&scratch, (&fixture(""), &sources), "cc", "ld");
+}

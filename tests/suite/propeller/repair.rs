@@ -105,3 +105,9 @@ fn an_empty_result_is_a_failure_and_writes_nothing() {
             .contains("no block address map")
     );
 }
+
+#[test]
+fn counts_past_64_bits_are_refused() {
+    let scratch = Scratch::with(&[("cc", &format!("v1\nf scan\nc 0 1\ng 0:{0},1:{0} 1:{0},3:{0}\n", u64::MAX))]);
+    assert!(scratch.repair(&fixture("old"), &fixture("new")).fails().contains("cc: its counts add up to"));
+}
