@@ -143,8 +143,7 @@ fn repair(args: Repair) -> Result<()> {
 }
 
 fn build(args: Build) -> Result<()> {
-    let binary = Binary::open(&args.binary, &args.matching.open_options())?;
-    let profile = super::order::current_profile(&binary, &args.profile, args.old_binary.as_deref(), &args.matching)?;
+    let (binary, profile) = args.matching.current_profile(&args.binary, &args.profile, args.old_binary.as_deref())?;
     let (layout, warnings) = propeller::build_clusters(&binary, &profile, args.file_version)?;
     super::warn(&warnings);
     args.outputs.save(&layout)

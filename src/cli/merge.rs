@@ -8,8 +8,8 @@ use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
 use super::repair::Target;
-use crate::binary::Binary;
-use crate::repair::Source;
+
+use crate::repair::ProfileFiles;
 
 /// Repair the profiles of several builds onto one binary, and sum them
 #[derive(clap::Args)]
@@ -22,32 +22,19 @@ pub struct Args {
     target: Target,
 }
 
-#[derive(Default)]
-struct Build {
-    profiles: Vec<PathBuf>,
-    old_binary: Option<PathBuf>,
-    weight: Option<f64>,
-}
-
 /// Parsed by hand, since an option belongs to the `--profile` before it.
-struct Builds(Vec<Build>);
+struct Builds(Vec<ProfileFiles>);
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let options = args.target.matching.open_options();
-    let new = Binary::open(&args.target.binary, &options)?;
-    let open = |build: &Build| {
-        let source = Source::open(&build.profiles, build.old_binary.as_deref(), None, &new, &options)?;
-        Ok(Source { weight: build.weight.unwrap_or(1.0), ..source })
-    };
-    let sources = join_equal_builds(args.builds.0).iter().map(open).collect::<Result<_>>()?;
-    args.target.repair(new, sources)
+    args.target.repair(&join_equal_builds(args.builds.0))
 }
 
 /// Profiles with one old binary, weight and format are summed first, and repaired once.
-fn join_equal_builds(builds: Vec<Build>) -> Vec<Build> {
-    let key =
-        |build: &Build| (build.old_binary.clone(), build.weight, build.profiles[0].extension().map(ToOwned::to_owned));
-    let mut joined: Vec<Build> = Vec::new();
+fn join_equal_builds(builds: Vec<ProfileFiles>) -> Vec<ProfileFiles> {
+    let key = |build: &ProfileFiles| {
+        (build.old_binary.clone(), build.weight, build.profiles[0].extension().map(ToOwned::to_owned))
+    };
+    let mut joined: Vec<ProfileFiles> = Vec::new();
     for build in builds {
         let same = build.old_binary.as_ref().and_then(|_| joined.iter().position(|other| key(other) == key(&build)));
         match same {
@@ -89,7 +76,7 @@ impl clap::FromArgMatches for Builds {
             let profiles: Vec<_> = files.cloned().collect();
             starts.push(places[seen]);
             seen += profiles.len();
-            builds.push(Build { profiles, ..Build::default() });
+            builds.push(ProfileFiles { profiles, ..ProfileFiles::default() });
         }
         attach(matches, "old-binary", &starts, |build, path| builds[build].old_binary.replace(path))?;
         attach(matches, "weight", &starts, |build, weight| builds[build].weight.replace(weight))?;

@@ -1,9 +1,13 @@
 //! The options of every command that matches functions.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::binary::OpenOptions;
+use anyhow::Result;
+
+use crate::binary::{Binary, OpenOptions};
 use crate::matching::{MatchOptions, Stage};
+use crate::profile::Profile;
+use crate::repair::{Inputs, ProfileFiles};
 
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Matching")]
@@ -32,6 +36,16 @@ pub fn bolt_version(text: &str) -> Result<u32, &'static str> {
 impl Matching {
     pub fn open_options(&self) -> OpenOptions {
         OpenOptions { debug_dirs: self.debug_dir.clone(), bolt_version: self.bolt_version }
+    }
+
+    /// The binary with its profile: as it is if it is fresh, or else repaired.
+    pub fn current_profile(&self, binary: &Path, profile: &Path, old: Option<&Path>) -> Result<(Binary, Profile)> {
+        let files =
+            ProfileFiles { profiles: vec![profile.into()], old_binary: old.map(Into::into), ..Default::default() };
+        let inputs = Inputs::open(binary, &[files], &self.open_options())?;
+        let repair = inputs.repair(&self.match_options())?;
+        super::warn(&repair.warnings);
+        repair.refusal().map_or(Ok((inputs.binary, repair.profile)), |refusal| Err(refusal.into()))
     }
 
     pub fn match_options(&self) -> MatchOptions {

@@ -10,8 +10,8 @@ use crate::binary::Binary;
 use crate::callgraph::{self, Algorithm, ProfiledCalls, Reader, Successors};
 use crate::files;
 use crate::problem::Problem;
-use crate::profile::Profile;
-use crate::repair::{self, Source};
+
+use crate::repair;
 
 /// Order a binary's functions for llvm-bolt or lld, from a profile of any age or an old order
 #[derive(clap::Args)]
@@ -65,31 +65,22 @@ pub fn run(args: Args) -> Result<ExitCode> {
             "an order file holds no calls, so --stale-order writes only --format lld or bolt",
         ));
     }
-    let binary = Binary::open(&args.binary, &args.matching.open_options())?;
     if let Some(profile) = &args.profile {
-        from_profile(&args, &binary, profile)?;
+        from_profile(&args, profile)?;
     }
     if let Some(order) = &args.stale_order {
-        from_stale_order(&args, &binary, order)?;
+        from_stale_order(&args, &Binary::open(&args.binary, &args.matching.open_options())?, order)?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
-/// The profile as it is if it is fresh, or else its repair.
-pub fn current_profile(binary: &Binary, path: &Path, old: Option<&Path>, matching: &Matching) -> Result<Profile> {
-    let source = Source::open(&[path.to_owned()], old, None, binary, &matching.open_options())?;
-    let repair = repair::repair(binary, &[source], &matching.match_options())?;
-    super::warn(&repair.warnings);
-    repair.refusal().map_or(Ok(repair.profile), |refusal| Err(refusal.into()))
-}
-
-fn from_profile(args: &Args, binary: &Binary, path: &Path) -> Result<()> {
-    let profile = current_profile(binary, path, args.old_binary.as_deref(), &args.matching)?;
+fn from_profile(args: &Args, path: &Path) -> Result<()> {
+    let (binary, profile) = &args.matching.current_profile(&args.binary, path, args.old_binary.as_deref())?;
     if profile.weight() == 0 {
         let remedy = "record it again under a real workload";
         return Err(Problem::new("empty_profile", "it has no counts to order by", remedy).in_file(path).into());
     }
-    let calls = ProfiledCalls::new(binary, &profile)?;
+    let calls = ProfiledCalls::new(binary, profile)?;
     let lines = |reader| callgraph::order_lines(binary, &calls.order(args.algorithm), reader);
     Ok(files::write_whole(&args.output, |out| match args.format.unwrap_or(Format::Bolt) {
         Format::Bolt => callgraph::write_lines(out, &lines(Reader::Bolt)),

@@ -7,9 +7,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::options::Matching;
-use crate::binary::Binary;
+
 use crate::profile;
-use crate::repair::{self, Repair, Source, Verdict};
+use crate::repair::{Inputs, ProfileFiles, Repair, Verdict};
 
 /// Carry a stale profile onto a new binary
 #[derive(clap::Args)]
@@ -33,7 +33,7 @@ pub struct Args {
 pub struct Target {
     /// The build to make a profile for
     #[arg(long, value_name = "NEW", display_order = 0)]
-    pub binary: PathBuf,
+    binary: PathBuf,
     /// Where to write it: fdata if the name ends in .fdata, else YAML
     #[arg(long, value_name = "OUT")]
     output: PathBuf,
@@ -44,7 +44,7 @@ pub struct Target {
     #[arg(long, value_name = "VERDICT")]
     fail_on: Option<Verdict>,
     #[command(flatten)]
-    pub matching: Matching,
+    matching: Matching,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -53,24 +53,20 @@ enum Summary {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let options = args.target.matching.open_options();
-    let t = crate::tune::Timer::new("open");
-    let new = Binary::open(&args.target.binary, &options)?;
-    drop(t);
-    let t = crate::tune::Timer::new("source");
-    let (old, bolted) = (args.old_binary.as_deref(), args.bolted_binary.as_deref());
-    let source = Source::open(&args.profile, old, bolted, &new, &options)?;
-    drop(t);
-    args.target.repair(new, vec![source])
+    let Args { profile: profiles, old_binary, bolted_binary, target } = args;
+    target.repair(&[ProfileFiles { profiles, old_binary, bolted_binary, weight: None }])
 }
 
 impl Target {
-    pub fn repair(&self, new: Binary, sources: Vec<Source>) -> Result<ExitCode> {
-        let repair = repair::repair(&new, &sources, &self.matching.match_options())?;
+    pub fn repair(&self, recordings: &[ProfileFiles]) -> Result<ExitCode> {
+        let t = crate::tune::Timer::new("open");
+        let inputs = Inputs::open(&self.binary, recordings, &self.matching.open_options())?;
+        drop(t);
+        let repair = inputs.repair(&self.matching.match_options())?;
         super::warn(&repair.warnings);
         if repair.refusal().is_none() {
             let _t = crate::tune::Timer::new("save");
-            profile::save(&repair.profile, &new, &self.output, self.matching.bolt_version)?;
+            profile::save(&repair.profile, &inputs.binary, &self.output, inputs.bolt_version)?;
         }
         if let Some(Summary::Json) = self.summary {
             writeln!(io::stdout(), "{}", summary(&repair))?;
@@ -81,7 +77,7 @@ impl Target {
         eprintln!("{}: {}: {}", self.output.display(), repair.verdict.name(), repair.verdict_reason);
         let fails = self.fail_on.is_some_and(|gate| repair.verdict.fails(gate));
         // The process is about to end, which frees these much sooner.
-        std::mem::forget((repair, sources, new));
+        std::mem::forget((repair, inputs));
         Ok(if fails { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
 }

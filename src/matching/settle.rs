@@ -146,16 +146,14 @@ impl Matches {
         }
     }
 
-    /// One for each stage that had too many candidates to try them all and left functions unmatched.
-    pub fn warnings(&self) -> Vec<Problem> {
-        let warn = |(stage, functions): (&Stage, &usize)| {
-            let (stage, limit) = (stage.name(), super::frames::BUCKET_LIMIT);
-            let cause = format!(
-                "{functions} functions had over {limit} candidates in the {stage} stage, so only the likeliest were tried"
-            );
-            Problem::new("candidates_capped", cause, "if their matches are wrong, give the old binary")
-        };
-        self.crowded.iter().map(warn).collect()
+    /// Names the stages that had too many candidates to try them all.
+    pub fn warning(&self) -> Option<Problem> {
+        let stages: Vec<_> =
+            self.crowded.iter().map(|(stage, functions)| format!("{functions} in {}", stage.name())).collect();
+        let (limit, stages) = (super::frames::BUCKET_LIMIT, stages.join(", "));
+        let cause = format!("some functions had over {limit} candidates ({stages}), so only the likeliest were tried");
+        (!stages.is_empty())
+            .then(|| Problem::new("candidates_capped", cause, "no action is needed unless hot ones were lost"))
     }
 }
 

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{MatchOptions, Matches, stubs, traits};
-use crate::binary::{Binary, CallSite, Cfg, FuncId};
+use crate::binary::{Binary, CallSite, Cfg, Exit, FuncId};
 use crate::callgraph::CallGraph;
 use crate::names;
 use crate::profile::{FunctionProfile, Hashes, Profile};
@@ -26,6 +26,8 @@ pub struct Sides<'a> {
     callee_names: FxHashMap<u32, &'a str>,
     /// Each old function's traits with their share of its identity. Rare ones have more.
     old_traits: Vec<Vec<(u32, f32)>>,
+    /// How many old functions have each trait.
+    holders: FxHashMap<u32, u32>,
     sketches: Vec<OnceLock<Sketch>>,
     pub(super) old_graph: OnceLock<anyhow::Result<CallGraph>>,
 }
@@ -37,6 +39,7 @@ pub struct Sketch {
     pub hashes: [u64; 2],
     pub block_count: u32,
     pub instruction_count: u32,
+    pub never_returns: bool,
     /// Sorted.
     pub traits: Box<[u32]>,
     pub callees: Box<[FuncId]>,
@@ -64,10 +67,11 @@ impl<'a> Sides<'a> {
             rows_by_id: profile.functions.iter().zip(0..).map(|(function, row)| (function.id, row)).collect(),
             callee_names: profile.callee_names.iter().map(|(id, name)| (*id, name.as_str())).collect(),
             old_traits: Vec::new(),
+            holders: FxHashMap::default(),
             sketches: new.functions().iter().map(|_| OnceLock::new()).collect(),
             old_graph: OnceLock::new(),
         };
-        sides.old_traits = sides.weigh_old_traits();
+        sides.weigh_old_traits();
         sides
     }
 
@@ -78,6 +82,11 @@ impl<'a> Sides<'a> {
     /// The id of the function that a call to this id reaches.
     pub fn old_target(&self, id: u32) -> u32 {
         self.old_targets.get(&id).copied().unwrap_or(id)
+    }
+
+    /// Whether this id is a stub whose target was worked out from counts.
+    pub fn is_guessed(&self, id: u32) -> bool {
+        self.old_binary.is_none() && self.old_targets.contains_key(&id)
     }
 
     pub fn new_target(&self, callee: FuncId) -> FuncId {
@@ -150,28 +159,39 @@ impl<'a> Sides<'a> {
                 hashes: self.hashes(&cfg),
                 block_count: cfg.blocks.len() as u32,
                 instruction_count: cfg.instructions.len() as u32,
+                never_returns: never_returns(&cfg),
                 traits: sorted(found).into(),
                 callees: callees.into(),
             }
         })
     }
 
+    /// Decodes nothing that has been sketched.
+    pub fn never_returns(&self, id: FuncId) -> bool {
+        let sketched = self.sketches[id.index()].get().map(|sketch| sketch.never_returns);
+        sketched.unwrap_or_else(|| self.new.peek_cfg(id).is_some_and(|cfg| never_returns(&cfg)))
+    }
+
     pub fn old_traits(&self, row: u32) -> &[(u32, f32)] {
         &self.old_traits[row as usize]
     }
 
-    fn weigh_old_traits(&self) -> Vec<Vec<(u32, f32)>> {
+    /// How much it says that two functions share this trait.
+    pub fn rarity(&self, token: u32) -> f32 {
+        (self.profile.functions.len().max(100) as f32 / self.holders.get(&token).map_or(1.0, |&holders| holders as f32))
+            .ln_1p()
+    }
+
+    fn weigh_old_traits(&mut self) {
         let rows = 0..self.profile.functions.len() as u32;
         let mut all: Vec<_> = rows.into_par_iter().map(|row| self.list_old_traits(row)).collect();
-        let mut holders: FxHashMap<u32, u32> = FxHashMap::default();
-        all.iter().flatten().for_each(|&(token, _)| *holders.entry(token).or_default() += 1);
-        let functions = all.len() as f32;
+        all.iter().flatten().for_each(|&(token, _)| *self.holders.entry(token).or_default() += 1);
         all.par_iter_mut().for_each(|listed| {
-            listed.iter_mut().for_each(|(token, weight)| *weight *= (1.0 + functions / holders[token] as f32).ln());
+            listed.iter_mut().for_each(|(token, weight)| *weight *= self.rarity(*token));
             let total: f32 = listed.iter().map(|(_, weight)| weight).sum();
             listed.iter_mut().for_each(|(_, weight)| *weight /= total);
         });
-        all
+        self.old_traits = all;
     }
 
     fn list_old_traits(&self, row: u32) -> Vec<(u32, f32)> {
@@ -229,6 +249,10 @@ impl<'a> Sides<'a> {
         let key = self.old_stable[old as usize];
         self.new_stable[new.index()] == key || self.new.aliases(new).any(|alias| traits::stable_key(alias) == key)
     }
+}
+
+fn never_returns(cfg: &Cfg) -> bool {
+    !cfg.blocks.iter().any(|block| matches!(block.exit, Exit::Return | Exit::TailCall | Exit::Unknown))
 }
 
 fn sorted<T: Ord>(mut items: Vec<T>) -> Vec<T> {

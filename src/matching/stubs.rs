@@ -7,13 +7,15 @@ use rapidfuzz::distance::lcs_seq;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::position::Landmarks;
 use super::traits;
 use crate::binary::{Binary, FuncId};
 use crate::profile::Profile;
 
-/// Smaller counts are equal by chance, so they need the new binary's word.
-const TELLING_COUNT: u64 = 30;
-const MOST_CANDIDATES: usize = 32;
+/// Counts under this many per candidate are equal by chance, so they need the new binary's word.
+const TELLING_COUNT: u64 = 200;
+const NEAR: f32 = 0.5;
+const MOST_CANDIDATES: usize = 256;
 /// Of a stub's callers, how many are asked.
 const WITNESSES: usize = 3;
 
@@ -34,42 +36,56 @@ struct Stub {
     callers: Vec<u32>,
 }
 
-/// A stub leads to the function that was entered exactly as often, beyond the calls that name it.
+/// A stub leads to a function that was entered exactly as often, beyond the calls that name it. Among several, it is
+/// one that the stub's callers still call, or else the one whose stub is in that place in the new PLT.
 pub fn from_counts(profile: &Profile, new: &Binary, targets: &[FuncId]) -> FxHashMap<u32, u32> {
-    if targets.iter().zip(0..).all(|(target, row)| target.0 == row) {
+    let new_stubs: FxHashMap<FuncId, FuncId> = targets
+        .iter()
+        .zip(0..)
+        .filter(|&(target, row)| target.0 != row)
+        .map(|(&target, row)| (target, FuncId(row)))
+        .collect();
+    if new_stubs.is_empty() {
         return FxHashMap::default();
     }
     let (stubs, unexplained) = tally(profile);
     let namesakes: Vec<_> = profile.functions.iter().map(|function| new.find(&function.name)).collect();
+    let stub_of = |row: u32| new_stubs.get(&namesakes[row as usize]?).copied();
     let rows: FxHashMap<FuncId, u32> = namesakes.iter().zip(0..).filter_map(|(&id, row)| Some((id?, row))).collect();
-    let still_called = |stub: &Stub| {
+    let still_called = |(&id, stub): (&u32, &Stub)| {
         let cfgs = stub.callers.iter().filter_map(|&caller| new.cfg(namesakes[caller as usize]?));
         let callees = cfgs.flat_map(|cfg| &cfg.calls).filter_map(|call| traits::known_callee(call.callee));
         let called = callees.filter_map(|callee| rows.get(&targets[callee.index()]).copied());
-        called.filter(|&row| unexplained[row as usize] == stub.count).collect::<std::collections::BTreeSet<u32>>()
+        let mut called: Vec<_> =
+            called.filter(|&row| unexplained[row as usize] == stub.count).map(|row| (id, row)).collect();
+        called.sort_unstable();
+        called.dedup();
+        called
     };
-    let confirmed: Vec<_> = stubs.par_iter().map(|(_, stub)| still_called(stub)).collect();
-    let mut taken: FxHashSet<u32> = confirmed.iter().flatten().copied().collect();
+    let confirmed: Vec<Vec<(u32, u32)>> = stubs.par_iter().map(still_called).collect();
+    let sure = confirmed.iter().filter(|pairs| pairs.len() == 1).map(|pairs| pairs[0]);
+    let landmarks: Landmarks = sure.filter_map(|(id, row)| Some((id, stub_of(row)?))).collect();
     let mut by_count: FxHashMap<u64, Vec<u32>> = FxHashMap::default();
     unexplained.iter().zip(0..).for_each(|(&count, row)| by_count.entry(count).or_default().push(row));
 
-    let (mut found, mut claimed) = (FxHashMap::default(), FxHashSet::default());
     let name = |row: u32| profile.functions[row as usize].name.bytes().take(256);
-    let mut guesses = Vec::new();
-    for ((&id, stub), confirmed) in stubs.iter().zip(confirmed) {
-        if let (1, Some(&row)) = (confirmed.len(), confirmed.first()) {
-            if claimed.insert(row) {
-                found.insert(id, profile.functions[row as usize].id);
-                continue;
-            }
-        }
+    let guesses_for = |((&id, stub), confirmed): ((&u32, &Stub), Vec<(u32, u32)>)| {
+        let nearness = |row: u32| stub_of(row).map_or(0.0, |stub| landmarks.nearness(id, stub));
+        let mut found: Vec<_> = confirmed.iter().map(|&(_, row)| (1.0 + nearness(row), id, row)).collect();
         let same_count =
-            by_count.get(&stub.count).filter(|rows| stub.count >= TELLING_COUNT && rows.len() <= MOST_CANDIDATES);
-        // Instances of one template have its arguments in common with their callers.
-        let open = same_count.into_iter().flatten().filter(|row| confirmed.len() < 2 && !stub.callers.contains(row));
-        guesses.extend(open.map(|&row| (lcs_seq::normalized_similarity(name(row), name(stub.callers[0])), id, row)));
-    }
+            by_count.get(&stub.count).filter(|rows| rows.len() <= MOST_CANDIDATES).map_or(&[][..], Vec::as_slice);
+        for &row in same_count.iter().filter(|row| !stub.callers.contains(row)) {
+            // Instances of one template have its arguments in common with their callers.
+            let kinship = || lcs_seq::normalized_similarity(name(row), name(stub.callers[0])) as f32;
+            let is_telling = stub.count >= TELLING_COUNT * same_count.len() as u64;
+            found.extend((is_telling || nearness(row) > NEAR).then(|| (nearness(row) + 0.5 * kinship(), id, row)));
+        }
+        found
+    };
+    let stubs: Vec<_> = stubs.iter().zip(confirmed).collect();
+    let mut guesses: Vec<_> = stubs.into_par_iter().flat_map_iter(guesses_for).collect();
     guesses.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let (mut found, mut taken) = (FxHashMap::default(), FxHashSet::default());
     for (_, id, row) in guesses {
         if !found.contains_key(&id) && taken.insert(row) {
             found.insert(id, profile.functions[row as usize].id);

@@ -10,7 +10,7 @@ use account::Accountant;
 use anyhow::{Result, bail};
 pub use ledger::*;
 pub use origin::Origin;
-pub use source::Source;
+pub use source::{Inputs, ProfileFiles, Source};
 pub use verdict::Verdict;
 
 use crate::binary::{Binary, FuncId};
@@ -37,7 +37,7 @@ impl Repair {
 }
 
 /// Carries each source onto `new` and sums them.
-pub fn repair(new: &Binary, sources: &[Source], options: &MatchOptions) -> Result<Repair> {
+pub(crate) fn repair(new: &Binary, sources: &[Source], options: &MatchOptions) -> Result<Repair> {
     let Some(first) = sources.first() else { bail!("there is no profile to repair") };
     let (mut assembly, mut ledger, mut warnings) = (Assembly::default(), Ledger::default(), Vec::new());
     let (mut origin, mut foreign) = (None::<Origin>, None);
@@ -50,7 +50,8 @@ pub fn repair(new: &Binary, sources: &[Source], options: &MatchOptions) -> Resul
         if foreign.is_none() && verdict::is_foreign(&own) {
             foreign = Some((source, verdict::judge(&own, true)));
         }
-        let fitted = own.totals().exact == own.totals().total();
+        let is_same_build = header.build_id.is_some() && header.build_id == new.build_id();
+        let fitted = is_same_build || own.totals().exact == own.totals().total();
         let after = Origin::after(header, source.old_binary.as_ref().and_then(Binary::build_id), fitted);
         origin = origin.into_iter().chain(after).reduce(Origin::merge);
         assembly.add_scaled(carried.into_profiles(), source.weight);
@@ -87,7 +88,7 @@ fn carry(
     let mut ledger = accountant.account(transferred.landings, &source.loaded.unplaced);
     ledger.weight_inferred = transferred.inferred as u64;
     warnings.extend(source.loaded.warnings.iter().cloned());
-    warnings.extend(matches.warnings().into_iter().map(|warning| warning.in_file(&source.path)));
+    warnings.extend(matches.warning().map(|warning| warning.in_file(&source.path)));
     Ok((transferred.assembly, ledger))
 }
 

@@ -37,8 +37,8 @@ impl Assembly {
         self.0.into_iter()
     }
 
-    /// Returns the weight that was guessed. Below `least_entries`, a function gets its entry count and no more.
-    pub(super) fn guess_callees(&mut self, callees: Callees, inference: Inference, least_entries: f64) -> f64 {
+    /// Returns the weight that was guessed. A function that is rarely called gets its entry count and no more.
+    pub(super) fn guess_callees(&mut self, callees: Callees, inference: Inference) -> f64 {
         let has_counts =
             |profile: &FunctionProfile| profile.entries > 0 || profile.blocks.iter().any(|block| block.weight() > 0);
         let known: rustc_hash::FxHashSet<FuncId> =
@@ -50,13 +50,14 @@ impl Assembly {
         for depth in 1..=GUESS_DEPTH {
             let guess = |(id, entries): (FuncId, u64)| {
                 let cfg = inference.binary.cfg(id);
-                let is_worth =
-                    depth < GUESS_DEPTH && entries as f64 >= least_entries && cfg.is_some_and(|cfg| cfg.is_simple);
+                let is_worth = depth < GUESS_DEPTH
+                    && entries as f64 > inference.least_guess
+                    && cfg.is_some_and(|cfg| cfg.is_simple);
                 let body = is_worth.then(|| Body::of_new(callees.sides, id, false)).flatten();
                 let solved = body.map(|body| {
                     let aligned = Aligned::blank(Body::default(), body);
                     let flows = inference.solve(&aligned, entries as f64);
-                    Counts::new(&aligned, &flows, callees, inference.counting).of_part(0)
+                    Counts::new(&aligned, &flows, callees, inference).of_part(0)
                 });
                 (id, solved.unwrap_or_else(|| FunctionProfile::entered(entries, cfg)))
             };

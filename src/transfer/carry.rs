@@ -5,7 +5,7 @@ use super::body::{Body, Mnemonics};
 use super::callees::Callees;
 use super::counts::Counts;
 use super::fit::Fit;
-use super::infer::{Counting, Inference};
+use super::infer::{Counting, Flows, Inference};
 use super::splice::Splicer;
 use super::unchanged::Unchanged;
 use crate::binary::FuncId;
@@ -103,7 +103,7 @@ impl<'a> Carrier<'a> {
                 (Body::of_old(self.sides, self.mnemonics, old, false), Body::of_new(self.sides, new, false)?);
             let aligned = Aligned::in_place(ours, theirs, |block| unchanged.place(block));
             let flows = self.inference.solve(&aligned, function.entries as f64);
-            Some(Counts::new(&aligned, &flows, self.callees, self.inference.counting).of_part(0))
+            Some(Counts::new(&aligned, &flows, self.callees, self.inference).of_part(0))
         };
         let is_simple = || self.sides.new.cfg(new).is_some_and(|cfg| cfg.is_simple);
         let profile =
@@ -112,29 +112,30 @@ impl<'a> Carrier<'a> {
     }
 
     fn carry_changed(&self, mut aligned: Aligned<'a>) -> Carried {
-        let entries = self.sides.old(aligned.old.parts[0].function).entries as f64;
-        let mut rounds_left = tune!("splice_rounds", 3.0) as usize;
-        loop {
-            let flows = self.inference.solve(&aligned, entries);
-            let counts = Counts::new(&aligned, &flows, self.callees, self.inference.counting);
-            let may_splice = rounds_left > 0 && aligned.pairs().next().is_some();
-            let Some(splices) = may_splice.then(|| self.splicer.choose(&aligned, &counts)).flatten() else {
-                return self.collect(&aligned, &counts);
-            };
+        let function = self.sides.old(aligned.old.parts[0].function);
+        let entries = function.entries as f64;
+        for _ in (0..tune!("splice_rounds", 3.0) as usize).filter(|_| !super::is_blind(function)) {
+            let Some(splices) = self.splicer.choose(&aligned, entries) else { break };
             aligned = splices.apply(aligned, self.sides, self.mnemonics, self.callees);
-            rounds_left -= 1;
         }
+        let flows = self.inference.solve(&aligned, entries);
+        self.collect(&aligned, &flows)
     }
 
-    fn collect(&self, aligned: &Aligned, counts: &Counts) -> Carried {
+    fn collect(&self, aligned: &Aligned, flows: &Flows) -> Carried {
+        let counts = Counts::new(aligned, flows, self.callees, self.inference);
         let mut carried = Carried::default();
         for (part, index) in aligned.new.parts.iter().zip(0..) {
             let id = FuncId(part.function);
-            let holds_old_code = part.nodes.clone().any(|node| {
-                aligned.of_new(node).is_some_and(|pair| {
-                    pair.confidence > tune!("part_conf", 0.4) && aligned.old.node(pair.old).count > 0.0
-                })
-            });
+            let paired = |node: u32| aligned.of_new(node).filter(|pair| aligned.old.node(pair.old).count > 0.0);
+            let flows = || {
+                part.nodes
+                    .clone()
+                    .filter(|&node| !aligned.new.node(node).is_pass)
+                    .map(|node| (node, flows.nodes[node as usize]))
+            };
+            let held: f64 = flows().filter_map(|(node, flow)| Some(flow * f64::from(paired(node)?.confidence))).sum();
+            let holds_old_code = held > f64::from(tune!("part_held", 0.2)) * flows().map(|(_, flow)| flow).sum::<f64>();
             // Without old code in it, a callee's own profile knows better than a guess does.
             if index > 0 && !holds_old_code && self.callees.matches.old_of(id).is_some() {
                 continue;
@@ -147,17 +148,27 @@ impl<'a> Carrier<'a> {
             carried.inferred += unpaired.map(|block| block.weight() as f64).sum::<f64>();
             carried.profiles.push((id, profile));
         }
-        carried.taken = aligned.old.parts[1..].iter().map(|part| (part.function, part.scale)).collect();
-        carried.landings = landings(aligned);
+        let mut is_kept = vec![true; aligned.old.parts.len()];
+        for (part, index) in aligned.old.parts.iter().zip(0..).skip(1) {
+            // A callee that lives on keeps its counts unless its code is found here, since its calls may only have moved.
+            let lives_on = self.callees.matches.new_of(part.function).is_some();
+            let is_found = !lives_on
+                || part.nodes.len() <= tune!("take_tiny", 2.0) as usize
+                || aligned.fit_of(part.nodes.clone()) >= tune!("take_fit", 0.15);
+            is_kept[index] =
+                is_found && part.caller.is_some_and(|caller| is_kept[aligned.old.node(caller).part as usize]);
+            carried.taken.extend(is_kept[index].then_some((part.function, part.scale)));
+        }
+        carried.landings = landings(aligned, &is_kept);
         carried
     }
 }
 
-fn landings(aligned: &Aligned) -> Vec<Landing> {
+fn landings(aligned: &Aligned, is_kept: &[bool]) -> Vec<Landing> {
     let (old, new) = (&aligned.old, &aligned.new);
     let root = FuncId(new.parts[0].function);
     let mut found = Vec::with_capacity(old.nodes.len() + old.parts.len());
-    for (part, index) in old.parts.iter().zip(0..) {
+    for (part, index) in old.parts.iter().zip(0..).filter(|&(_, index)| is_kept[index]) {
         let own_route = if index == 0 { Route::Aligned } else { Route::Inlined };
         let lost = Landing {
             old: part.function,

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::align::Aligned;
 use super::callees::Callees;
-use super::infer::{Counting, Flows};
+use super::infer::{Counting, Flows, Inference};
 use crate::binary::{Callee, FuncId, rows};
 use crate::matching::traits;
 use crate::profile::{BlockProfile, Call, Edge, FunctionProfile};
@@ -14,13 +14,15 @@ pub struct Counts<'a> {
     flows: &'a Flows,
     callees: Callees<'a>,
     counting: Counting,
+    least_guess: f64,
     /// For a new site, the old one whose targets it inherits, and the share of its block's runs that made the call.
     inherited: FxHashMap<usize, (usize, f64)>,
 }
 
 impl<'a> Counts<'a> {
-    pub fn new(aligned: &'a Aligned<'a>, flows: &'a Flows, callees: Callees<'a>, counting: Counting) -> Self {
-        let mut counts = Self { aligned, flows, callees, counting, inherited: FxHashMap::default() };
+    pub fn new(aligned: &'a Aligned<'a>, flows: &'a Flows, callees: Callees<'a>, inference: Inference) -> Self {
+        let Inference { counting, least_guess, .. } = inference;
+        let mut counts = Self { aligned, flows, callees, counting, least_guess, inherited: FxHashMap::default() };
         for pair in aligned.pairs().filter(|pair| flows.nodes[pair.new as usize] > 0.0) {
             let runs = aligned.old.node(pair.old).count;
             for (old, new) in aligned.pair_sites(pair, callees).into_iter().filter(|_| runs > 0.0) {
@@ -69,13 +71,8 @@ impl<'a> Counts<'a> {
         }
     }
 
-    /// The old site behind a new one.
-    pub fn origins(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.inherited.iter().map(|(&new, &(old, _))| (old, new))
-    }
-
     /// How often a site calls. A conditional tail call takes only what its block does not pass on.
-    pub fn site_count(&self, node: u32, row: usize) -> f64 {
+    fn site_count(&self, node: u32, row: usize) -> f64 {
         let (flow, site) = (self.flows.nodes[node as usize], &self.aligned.new.sites[row]);
         if site.code.is_some_and(|code| code.is_tail) && !site.is_spliced {
             return flow - self.flows.links.of(node).iter().map(|link| link.0).sum::<f64>();
@@ -91,9 +88,23 @@ impl<'a> Counts<'a> {
         let entered = |caller: u32| self.flows.nodes[caller as usize].min(self.flows.nodes[part.entry as usize]);
         let entries = part.caller.map_or(self.flows.entries, entered);
         let is_main_entry = part.entry == part.nodes.start;
-        let ran = part.nodes.clone().filter(|&node| self.flows.nodes[node as usize] > 0.0);
+        let ran = part
+            .nodes
+            .clone()
+            .filter(|&node| self.is_hot(node) || (node == part.entry && self.flows.nodes[node as usize] > 0.0));
         let blocks = ran.filter_map(|node| self.block(FuncId(part.function), node)).collect();
         FunctionProfile { entries: if is_main_entry { whole(entries) } else { 0 }, blocks, ..Default::default() }
+    }
+
+    /// A small count that rests on a guess is left out: it would gain nothing, and keep cold code among the hot.
+    fn is_hot(&self, node: u32) -> bool {
+        let pair = self.aligned.of_new(self.aligned.new.skip_passes(node));
+        let confidence =
+            pair.filter(|pair| self.aligned.old.node(pair.old).count > 0.0).map_or(0.0, |pair| pair.confidence);
+        let was_sampled = self.counting == Counting::SampledBlocks && confidence > 0.0;
+        was_sampled
+            || self.flows.nodes[node as usize]
+                > self.least_guess * f64::from((1.0 - confidence / crate::tune!("trim_conf", 0.9)).max(0.0))
     }
 
     fn block(&self, function: FuncId, index: u32) -> Option<BlockProfile> {
@@ -116,6 +127,9 @@ impl<'a> Counts<'a> {
             mispredictions: whole(count * f64::from(share)),
         };
         listed.successors = cfg.successors(block).iter().zip(self.flows.links.of(index)).map(edge).collect();
+        for (edge, _) in listed.successors.iter_mut().zip(&node.links).filter(|(_, link)| !self.is_hot(link.to)) {
+            (edge.count, edge.mispredictions) = (0, 0);
+        }
         rows(&node.sites).for_each(|row| self.add_calls(index, row, &mut listed.calls));
         listed.calls.retain(|call| call.count > 0);
         Some(listed)

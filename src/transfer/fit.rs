@@ -119,7 +119,7 @@ impl<'a> Fitter<'a> {
         let with_code = !is_blind && self.sides.old_code(old).is_some();
         let Some(new) = Body::of_new(self.sides, new, with_code) else { return Fit::Opaque };
         let body = Body::of_old(self.sides, &self.mnemonics, old, with_code);
-        Fit::Changed(Box::new(if is_blind { Aligned::blank(body, new) } else { Aligned::new(body, new, callees) }))
+        Fit::Changed(Box::new(if is_blind { Aligned::blank(body, new) } else { Aligned::new(body, new, callees, &[]) }))
     }
 
     fn evidence(&self, matches: &Matches) -> Vec<CallEvidence> {
@@ -142,7 +142,7 @@ impl Fit<'_> {
     fn quality(&self) -> f32 {
         match self {
             Fit::Unchanged(_) => 1.0,
-            Fit::Changed(aligned) => aligned.fit(),
+            Fit::Changed(aligned) => aligned.fit_of(aligned.old.indices()),
             Fit::Opaque => 0.0,
         }
     }

@@ -35,6 +35,14 @@ impl<T: Copy + Default> Groups<T> {
         all
     }
 
+    /// The same groups with other values. `convert` also gets each value's row.
+    pub fn map<U>(&self, convert: impl Fn(usize, &T) -> U) -> Groups<U> {
+        Groups {
+            first: self.first.clone(),
+            values: self.values.iter().enumerate().map(|(row, value)| convert(row, value)).collect(),
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.first.len() - 1
     }

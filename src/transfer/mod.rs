@@ -8,6 +8,7 @@ mod carry;
 mod counts;
 mod fit;
 mod groups;
+mod history;
 mod infer;
 mod scale;
 mod shares;
@@ -18,6 +19,7 @@ pub use assemble::Assembly;
 use carry::{Carried, Carrier};
 pub use carry::{Landing, Route};
 use fit::{Fit, Fitter};
+use history::History;
 use infer::{Counting, Inference, Odds};
 use rayon::prelude::*;
 pub use scale::scaled;
@@ -47,12 +49,20 @@ pub fn transfer<'a>(sides: &'a Sides<'a>, matches: &mut Matches) -> Transferred 
 
     let is_fresh = matches.unmatched_old().next().is_none() && fits.iter().all(|fit| matches!(fit, Fit::Unchanged(_)));
     let examples = jobs.par_iter().zip(&fits).filter(|_| !is_fresh).flat_map_iter(|(job, fit)| fit.examples(job.new));
-    let odds = Odds::learn(sides, examples.collect());
+    let history = History::new(sides, &jobs);
+    let odds = Odds::learn(sides, &history, examples.collect());
     drop(t);
     let t = crate::tune::Timer::new("carry");
     let counting =
         if is_fresh && sides.profile.header.kind == Kind::Branches { Counting::Exact } else { counting(sides.profile) };
-    let inference = Inference { binary: sides.new, odds: &odds, counting };
+
+    let inference = Inference {
+        binary: sides.new,
+        odds: &odds,
+        counting,
+        least_guess: sides.profile.weight() as f64 * f64::from(tune!("least_guess", 1e-6)),
+        history: &history,
+    };
 
     let callees = fitter.callees(matches);
     let weights: Vec<u64> = sides.profile.functions.iter().map(|each| each.weight(sides.profile.header.kind)).collect();
@@ -77,7 +87,7 @@ pub fn transfer<'a>(sides: &'a Sides<'a>, matches: &mut Matches) -> Transferred 
         inferred += carried.inferred * share;
     }
     if !is_fresh {
-        inferred += assembly.guess_callees(callees, inference, total * f64::from(tune!("least_guess", 1e-7)));
+        inferred += assembly.guess_callees(callees, inference);
     }
     Transferred { assembly, landings, inferred }
 }

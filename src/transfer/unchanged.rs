@@ -18,7 +18,8 @@ impl<'a> Unchanged<'a> {
     /// An equal function hash is no proof, since two arms can swap under it, so every listed block is compared.
     pub fn check(sides: &Sides<'a>, callees: Callees, row: u32, new: FuncId) -> Option<Self> {
         let (old, cfg) = (sides.old(row), sides.new.cfg(new)?);
-        if old.block_count as usize != cfg.blocks.len() || (!sides.has_block_hashes(row) && !sides.agree(row, new)) {
+        let hashed = sides.has_block_hashes(row);
+        if old.block_count as usize != cfg.blocks.len() || (!hashed && !sides.agree(row, new)) {
             return None;
         }
         let order = sides.profile.header.dfs_order.then(|| sides.new.dfs_order(cfg).0);
@@ -26,8 +27,12 @@ impl<'a> Unchanged<'a> {
             return None;
         }
         let unchanged = Self { old, cfg, order };
-        let hashed = sides.has_block_hashes(row);
-        let fits = old.blocks.iter().all(|listed| unchanged.block_fits(listed, hashed));
+        // Under an equal function hash only jumps can have come or gone, and tools differ on whether to count them.
+        let same_hash = sides.has_function_hash(row) && sides.agree(row, new);
+        let same_length = |listed: &BlockProfile| {
+            same_hash || [0, unchanged.block(listed).instruction_count].contains(&listed.instructions)
+        };
+        let fits = old.blocks.iter().all(|listed| same_length(listed) && unchanged.block_fits(listed, hashed));
         let is_plain = fits && !(hashed && unchanged.blocks_have_swapped()) && !unchanged.calls_have_moved(callees);
         is_plain.then_some(unchanged)
     }
@@ -49,7 +54,6 @@ impl<'a> Unchanged<'a> {
             successors.get(at) == Some(&target) || successors.contains(&target) || successors.is_empty()
         };
         (!hashed || listed.hash.loose() == block.hash.loose())
-            && (listed.instructions == 0 || listed.instructions.abs_diff(block.instruction_count) <= 4)
             && listed.successors.iter().enumerate().all(is_edge)
             && self.sites(listed).all(|(_, site)| site.is_some())
     }
@@ -74,7 +78,9 @@ impl<'a> Unchanged<'a> {
         self.old.blocks.iter().flat_map(|listed| self.sites(listed)).any(|(calls, site)| {
             let Some(new_key) = site.and_then(key) else { return false };
             let old_key = callees.old_key(calls[0].callee);
-            old_key != new_key && self.cfg.calls.iter().any(|other| key(other) == Some(old_key))
+            old_key != new_key
+                && !callees.sides.is_guessed(calls[0].callee)
+                && self.cfg.calls.iter().any(|other| key(other) == Some(old_key))
         })
     }
 

@@ -14,7 +14,7 @@ use serde::Serialize;
 use super::job::{InputId, Job, Request, SourceFiles};
 use super::problem_of;
 use crate::binary::{Binary, OpenOptions};
-use crate::repair::Source;
+use crate::repair::ProfileFiles;
 
 /// Answers the request of the `profmatch run` that started this process.
 pub fn serve(input: impl Read, output: impl Write) -> Result<()> {
@@ -66,10 +66,9 @@ impl Inputs {
         files.profiles.iter().map(|id| self.path(*id).to_owned()).collect()
     }
 
-    fn source(&self, files: &SourceFiles, new: &Binary) -> Result<Source> {
-        let [old, bolted] = [files.old_binary, files.bolted_binary].map(|id| Some(self.path(id?)));
-        let mut source = Source::open(&self.profiles(files), old, bolted, new, &self.opening)?;
-        source.weight = files.weight;
-        Ok(source)
+    fn profile_files(&self, files: &SourceFiles) -> ProfileFiles {
+        let [old_binary, bolted_binary] =
+            [files.old_binary, files.bolted_binary].map(|id| Some(self.path(id?).to_owned()));
+        ProfileFiles { profiles: self.profiles(files), old_binary, bolted_binary, weight: Some(files.weight) }
     }
 }

@@ -27,10 +27,12 @@ struct Work<'a> {
 }
 
 pub(super) fn work(job: &RepairJob, inputs: &Inputs, folder: &Path) -> Result<Summary> {
-    let new = inputs.binary(job.binary)?;
-    let mut work = Work { job, inputs, new: &new, folder, summary: Summary::default() };
+    let files: Vec<_> = job.sources.iter().map(|files| inputs.profile_files(files)).collect();
+    let opened = repair::Inputs::open(inputs.path(job.binary), &files, &inputs.opening)?;
+    let new = &opened.binary;
+    let mut work = Work { job, inputs, new, folder, summary: Summary::default() };
     if !job.sources.is_empty() {
-        work.carry_profiles()?;
+        work.carry_profiles(&opened)?;
     }
     if let Some(files) = job.clusters.as_ref().filter(|_| work.summary.refusal.is_none()) {
         work.carry_clusters(files)?;
@@ -46,17 +48,15 @@ pub(super) fn work(job: &RepairJob, inputs: &Inputs, folder: &Path) -> Result<Su
 }
 
 impl Work<'_> {
-    fn carry_profiles(&mut self) -> Result<()> {
-        let sources = self.job.sources.iter().map(|files| self.inputs.source(files, self.new));
-        let sources = sources.collect::<Result<Vec<_>>>()?;
-        let repair = repair::repair(self.new, &sources, &self.job.matching)?;
+    fn carry_profiles(&mut self, opened: &repair::Inputs) -> Result<()> {
+        let (sources, repair) = (&opened.sources, opened.repair(&self.job.matching)?);
         self.summary.recordings = sources.iter().map(recording).collect();
         self.summary.row.profile_build_id = self.summary.recordings[0].build_id.clone();
         self.summary.refusal = repair.refusal();
         self.summary.warnings.extend_from_slice(&repair.warnings);
         let old_binaries: Vec<_> = sources.iter().map(|source| source.old_binary.as_ref()).collect();
         self.record_ledger(&repair.ledger, &old_binaries, repair.verdict, &repair.verdict_reason)?;
-        if self.summary.refusal.is_some() { Ok(()) } else { self.save_profile(&repair.profile) }
+        if self.summary.refusal.is_some() { Ok(()) } else { self.save_profile(&repair.profile, opened.bolt_version) }
     }
 
     fn record_ledger(
@@ -82,12 +82,12 @@ impl Work<'_> {
         }
     }
 
-    fn save_profile(&mut self, repaired: &Profile) -> Result<()> {
+    fn save_profile(&mut self, repaired: &Profile, bolt_version: Option<u32>) -> Result<()> {
         let path = self.output(match self.job.output_format {
             OutputFormat::Yaml => "profile.yaml",
             OutputFormat::Fdata => "profile.fdata",
         });
-        profile::save(repaired, self.new, &path, self.job.bolt_version)?;
+        profile::save(repaired, self.new, &path, bolt_version)?;
         self.table(Table::Functions, tables::functions(self.new, repaired, self.job.all_functions))?;
         let calls = ProfiledCalls::new(self.new, repaired)?;
         let order = calls.order(Algorithm::default());

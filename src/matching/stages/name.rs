@@ -16,7 +16,12 @@ pub fn propose(sides: &Sides, matches: &Matches) -> Result<Proposal> {
         let least = if same_symbol { tune!("symbol_min", 0.1) * f32::from(is_telling) } else { tune!("name_min", 0.3) };
         sides.likeness(old, new).is_none_or(|likeness| likeness >= least)
     };
-    Ok(scored(pairs, crowded, |old, new| is_plausible(old, new).then(|| sides.evidence(matches, old, new))))
+    // A clone that has taken most of a function's body is still reached through the function.
+    let is_offshoot = |old: u32, new: FuncId| {
+        names::is_clone(&sides.new.function(new).name) && !names::is_clone(&sides.old(old).name)
+    };
+    let score = |old, new| sides.evidence(matches, old, new) - 0.5 * f32::from(is_offshoot(old, new));
+    Ok(scored(pairs, crowded, |old, new| is_plausible(old, new).then(|| score(old, new))))
 }
 
 /// Once every other stage has had its turn, a namesake is better than nothing.

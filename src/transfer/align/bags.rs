@@ -10,7 +10,15 @@ pub struct Frequencies(Vec<u16>);
 
 impl Frequencies {
     pub fn of(&self, token: u32) -> u16 {
-        self.0[(token >> 1) as usize & (self.0.len() - 1)]
+        self.0[self.slot(token)]
+    }
+
+    pub fn slot(&self, token: u32) -> usize {
+        (token >> 1) as usize & (self.slots() - 1)
+    }
+
+    pub fn slots(&self) -> usize {
+        self.0.len()
     }
 }
 
@@ -28,7 +36,7 @@ impl Bags {
     }
 
     pub fn frequencies(&self) -> Frequencies {
-        let mut counts = vec![0u16; (self.0.values().len() * 4).next_power_of_two()];
+        let mut counts = vec![0u16; (self.0.values().len() * 2).next_power_of_two()];
         let mask = counts.len() - 1;
         for &(token, _) in self.0.values() {
             let count = &mut counts[(token >> 1) as usize & mask];

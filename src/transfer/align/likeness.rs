@@ -1,6 +1,5 @@
 //! How alike an old and a new block are by themselves, in log-odds.
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::bags::{Bags, Frequencies};
@@ -8,6 +7,7 @@ use super::drift::Drift;
 use crate::matching::traits::{self, token};
 use crate::transfer::body::{Body, Place, Site};
 use crate::transfer::callees::{Callees, UNKNOWN};
+use crate::transfer::groups::Groups;
 use crate::tune;
 
 /// A token held by more new blocks than this suggests only those nearest to where the old block stood.
@@ -16,6 +16,8 @@ const FEW: usize = 4;
 pub struct Likeness<'a> {
     old: &'a Body<'a>,
     new: &'a Body<'a>,
+    /// A small head start for the old blocks whose loss would cost most.
+    heat: Vec<f32>,
     /// Evidence that adds up: hashes, callees, the branch.
     marks: Channel,
     /// Evidence compared as a whole, where both binaries are at hand: instructions, then places in the source.
@@ -45,7 +47,13 @@ impl<'a> Likeness<'a> {
             let places = Channel::cosine(places(old, |place| drift.follow(place)), places(new, |place| place), &rarity);
             cosines.push((places, tune!("place_w", 6.0), tune!("place_0", 0.3)));
         }
-        Self { old, new, marks, cosines }
+        let hottest = old.nodes.iter().map(|node| node.count).fold(1.0, f64::max);
+        let heat = old
+            .nodes
+            .iter()
+            .map(|node| tune!("heat", 1.0) * (((node.count / hottest) as f32).sqrt().sqrt() - 0.5))
+            .collect();
+        Self { old, new, heat, marks, cosines }
     }
 
     pub fn score(&self, old: u32, new: u32) -> f32 {
@@ -61,7 +69,13 @@ impl<'a> Likeness<'a> {
             score += tune!("pred_hash", 1.0) * f32::from(ours.predecessors() == theirs.predecessors());
             score += tune!("succ_hash", 1.0) * f32::from(ours.successors() == theirs.successors());
         } else {
-            score += tune!("hashless", 1.0);
+            // Offsets are all that a profile without hashes tells of a block's code.
+            let offsets = |body: &'a Body, node| body.open_sites(node).map(|(_, site)| site.offset);
+            let same_offsets =
+                offsets(self.old, old).zip(offsets(self.new, new)).filter(|(ours, theirs)| ours == theirs).count();
+            score += tune!("hashless", 1.0)
+                + tune!("h_size", 2.0) * f32::from(a.size == b.size)
+                + tune!("h_offset", 2.0) * same_offsets.min(2) as f32;
         }
         if a.instructions != 0 {
             let (ours, theirs) = (a.instructions as f32, b.instructions as f32);
@@ -74,6 +88,10 @@ impl<'a> Likeness<'a> {
             score += tune!("jaccard", 3.0)
                 * (shared / (a.mnemonics | b.mnemonics).count_ones() as f32 - tune!("jaccard_0", 0.6));
         }
+        if a.part == 0 && b.part == 0 {
+            score -= tune!("depth", 1.0) * ((a.depth - b.depth).abs() - 0.1);
+        }
+        score += self.heat[old as usize];
         score += tune!("size_eq", 0.6) * f32::from(a.size == b.size);
         score -= tune!("degree", 1.5) * f32::from(a.degree.min(3) != b.degree.min(3));
         score += tune!("table", 3.0) * f32::from(a.degree > 2 && b.degree > 2);
@@ -82,38 +100,45 @@ impl<'a> Likeness<'a> {
         score + tune!("entry", 4.0) * f32::from(old == self.old.entry && new == self.new.entry)
     }
 
-    /// For each old node, the new ones that share a token with it.
-    pub fn suggestions(&self) -> Vec<SmallVec<[u32; 8]>> {
-        let mut found = vec![SmallVec::new(); self.old.nodes.len()];
-        let stretch = self.new.nodes.len() as f32 / self.old.nodes.len() as f32;
-        let channels = self.cosines.iter().map(|(channel, ..)| (channel, FEW as u16));
-        for (channel, commonest) in channels.chain([(&self.marks, u16::MAX)]) {
-            let tokens = |node| channel.old.of(node).iter().map(|&(token, _)| token);
-            let is_useful = |&token: &u32| (1..=commonest).contains(&channel.frequencies.of(token));
-            let useful = self.old.indices().flat_map(tokens).filter(is_useful);
-            let mut holders: FxHashMap<u32, SmallVec<[u32; FEW]>> =
-                useful.map(|token| (token, SmallVec::new())).collect();
-            for new in self.new.indices() {
-                for (token, _) in channel.new.of(new) {
-                    holders.get_mut(token).into_iter().for_each(|nodes| nodes.push(new));
-                }
-            }
-            for (old, found) in self.old.indices().zip(&mut found) {
-                for nodes in tokens(old).filter_map(|token| holders.get(&token)) {
+    /// Hands each of these old nodes the free new ones that share a token with it.
+    pub fn suggest(&self, open: &[u32], is_taken: &[bool], mut offer: impl FnMut(u32, &[u32])) {
+        let free: Vec<u32> = self.new.indices().filter(|&new| !is_taken[new as usize]).collect();
+        if free.len() <= FEW {
+            return open.iter().for_each(|&old| offer(old, &free));
+        }
+        let channels = self.cosines.iter().map(|(channel, ..)| (channel, FEW as u16)).chain([(&self.marks, u16::MAX)]);
+        let indexes: SmallVec<[_; 3]> =
+            channels.map(|(channel, commonest)| (channel, channel.holders(&free, commonest))).collect();
+        let stretch = self.new.parts[0].nodes.len() as f32 / self.old.parts[0].nodes.len() as f32;
+        let mut found = Vec::new();
+        for &old in open {
+            found.clear();
+            found.extend(Some(self.new.entry).filter(|&new| old == self.old.entry && !is_taken[new as usize]));
+            for (channel, holders) in &indexes {
+                for &(token, _) in channel.old.of(old) {
+                    let nodes = holders.of(channel.frequencies.slot(token) as u32);
                     let middle = nodes.partition_point(|&new| (new as f32) < old as f32 * stretch);
                     let start = middle.saturating_sub(FEW / 2).min(nodes.len().saturating_sub(FEW));
-                    found.extend(nodes[start..].iter().take(FEW).copied());
+                    found.extend(nodes[start..].iter().take(FEW));
                 }
             }
+            found.sort_unstable();
+            found.dedup();
+            offer(old, &found);
         }
-        found[self.old.entry as usize].push(self.new.entry);
-        found
     }
 }
 
 impl Channel {
     fn new(old: Bags, new: Bags) -> Self {
         Self { frequencies: new.frequencies(), old, new }
+    }
+
+    /// The nodes that hold each slot's tokens, in order.
+    fn holders(&self, nodes: &[u32], commonest: u16) -> Groups<u32> {
+        let held = nodes.iter().flat_map(|&node| self.new.of(node).iter().map(move |&(token, _)| (token, node)));
+        let useful = held.filter(|&(token, _)| self.frequencies.of(token) <= commonest);
+        Groups::new(self.frequencies.slots(), useful.map(|(token, node)| (self.frequencies.slot(token) as u32, node)))
     }
 
     fn cosine(old: Bags, new: Bags, rarity: &impl Fn(u16) -> f32) -> Self {

@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::Aligned;
-use crate::transfer::body::Body;
+use crate::transfer::body::{Body, NodeCode};
 use crate::tune;
 
 /// How many nodes down an edge are looked at for a pair.
@@ -30,6 +30,10 @@ impl Aligned<'_> {
 
     fn orient(&self, old: u32, new: u32, taken_odds: impl FnOnce() -> f32) -> LinkPairs {
         let (a, b) = (self.old.node(old), self.new.node(new));
+        if let Some(intact) = self.intact_links(new).filter(|_| self.of_new(new).is_some_and(|pair| pair.old == old)) {
+            let is_straight = intact[0] == Some(0) || intact[1] == Some(1);
+            return LinkPairs { pairs: two_way(is_straight), certainty: 1.0 };
+        }
         let ours = [0, 1].map(|link| self.reached_from_old(old, link));
         let theirs = [0, 1].map(|link| reached(&self.new, new, link));
         let meet = |from: usize, to: usize| {
@@ -51,8 +55,30 @@ impl Aligned<'_> {
             let lean = ((a.links[0].count - a.links[1].count) / total) as f32;
             straight += tune!("o_model", 0.5) * lean * taken_odds().clamp(-4.0, 4.0);
         }
-        let pairs = if straight >= 0.0 { smallvec![(0, 0), (1, 1)] } else { smallvec![(0, 1), (1, 0)] };
-        LinkPairs { pairs, certainty: (straight.abs() / tune!("o_sure", 3.0)).min(1.0) }
+        LinkPairs {
+            pairs: two_way(straight >= 0.0),
+            certainty: (straight.abs() / tune!("o_sure", 3.0)).min(1.0) * self.same_branch(old, new),
+        }
+    }
+
+    /// How sure it is that two paired blocks end in the same branch. One that was split or joined does not.
+    fn same_branch(&self, old: u32, new: u32) -> f32 {
+        let (a, b) = (self.old.node(old), self.new.node(new));
+        let mut same = tune!("b_base", 0.5);
+        if let (Some(ours), Some(theirs)) = (a.hash, b.hash) {
+            same += tune!("b_loose", 0.3) * f32::from(ours.loose() == theirs.loose())
+                + tune!("b_insns", 0.3) * f32::from(a.instructions == b.instructions);
+            same += tune!("b_succ", 0.3) * f32::from(ours.successors() == theirs.successors());
+        }
+        if let (Some(ours), Some(theirs)) =
+            (self.old.code.nodes.get(old as usize), self.new.code.nodes.get(new as usize))
+        {
+            let spot = |code: &NodeCode| code.branch_place.map(|place| (place.source, place.column));
+            let vote = |known: bool, equal: bool| f32::from(known) * if equal { 1.0 } else { -tune!("b_differ", 0.6) };
+            same += tune!("b_test", 0.4) * vote(ours.test.or(theirs.test).is_some(), ours.test == theirs.test);
+            same += tune!("b_place", 0.4) * vote(spot(ours).and(spot(theirs)).is_some(), spot(ours) == spot(theirs));
+        }
+        same.clamp(0.05, 1.0)
     }
 
     /// For jump tables, and for blocks that have gained or lost a branch.
@@ -76,6 +102,10 @@ impl Aligned<'_> {
             |(node, weight): (u32, f32)| self.of_old(node).map(|pair| (pair.new, weight * pair.confidence.sqrt()));
         reached(&self.old, old, link).into_iter().filter_map(paired).collect()
     }
+}
+
+fn two_way(is_straight: bool) -> SmallVec<[(usize, usize); 2]> {
+    if is_straight { smallvec![(0, 0), (1, 1)] } else { smallvec![(0, 1), (1, 0)] }
 }
 
 /// The first few nodes down an edge, each weighing less than the one before it.

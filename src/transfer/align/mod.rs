@@ -7,6 +7,7 @@ mod links;
 mod neighbours;
 mod rounds;
 mod sites;
+mod warmth;
 
 use likeness::Likeness;
 
@@ -50,8 +51,9 @@ impl<'a> Aligned<'a> {
         aligned
     }
 
-    pub fn new(old: Body<'a>, new: Body<'a>, callees: Callees) -> Self {
-        let rows = rounds::believe(&old, &new, &Likeness::new(&old, &new, callees));
+    /// The `known` pairs, from an earlier alignment, are kept.
+    pub fn new(old: Body<'a>, new: Body<'a>, callees: Callees, known: &[Pair]) -> Self {
+        let rows = rounds::believe(&old, &new, &Likeness::new(&old, &new, callees), known);
         let mut aligned = Self::blank(old, new);
         let mut ranked: Vec<_> =
             rows.iter().zip(0u32..).flat_map(|(row, old)| row.iter().map(move |each| (old, each))).collect();
@@ -66,6 +68,11 @@ impl<'a> Aligned<'a> {
                 let pair = Some(Pair { old, new: candidate.new, confidence });
                 (aligned.of_old[old as usize], aligned.of_new[candidate.new as usize]) = (pair, pair);
             }
+        }
+        let entries = Pair { old: aligned.old.entry, new: aligned.new.entry, confidence: tune!("conf_min", 0.1) };
+        if aligned.of_old(entries.old).is_none() && aligned.of_new(entries.new).is_none() {
+            (aligned.of_old[entries.old as usize], aligned.of_new[entries.new as usize]) =
+                (Some(entries), Some(entries));
         }
         for &(old, candidate) in ranked.iter().filter(|(_, each)| each.score > tune!("borrow", 6.0)) {
             if aligned.of_new(candidate.new).is_none() && aligned.old.node(old).count > 0.0 {
@@ -91,9 +98,9 @@ impl<'a> Aligned<'a> {
         self.of_old.iter().flatten().copied()
     }
 
-    /// The share of the old body's counts that found a new block, each by the confidence in it.
-    pub fn fit(&self) -> f32 {
-        let working = || self.old.nodes.iter().zip(0..).filter(|(node, _)| !node.is_pass);
+    /// The share of these old nodes' counts that found a new block, each by the confidence in it.
+    pub fn fit_of(&self, nodes: std::ops::Range<u32>) -> f32 {
+        let working = || nodes.clone().map(|old| (self.old.node(old), old)).filter(|(node, _)| !node.is_pass);
         let total: f64 = working().map(|(node, _)| node.count).sum();
         let kept = working().filter_map(|(node, old)| Some(node.count * f64::from(self.of_old(old)?.confidence)));
         if total > 0.0 { (kept.sum::<f64>() / total) as f32 } else { 1.0 }

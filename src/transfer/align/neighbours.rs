@@ -14,11 +14,18 @@ impl Neighbours {
     /// Those ahead and those behind. Nodes that only pass control on are looked past.
     pub fn of(body: &Body) -> [Self; 2] {
         let working = body.indices().filter(|&node| !body.node(node).is_pass);
-        let steps =
-            working.flat_map(|from| body.node(from).links.iter().map(move |link| (from, body.skip_passes(link.to))));
-        let steps: Vec<_> = steps.filter(|&(_, to)| body.node(to).is_described).collect();
-        let ahead = Groups::new(body.nodes.len(), steps.iter().copied());
-        let behind = Groups::new(body.nodes.len(), steps.iter().map(|&(from, to)| (to, from)));
+        let steps = working.flat_map(|from| {
+            body.node(from).links.iter().map(move |link| (from, body.skip_passes(link.to), link.count))
+        });
+        let steps: Vec<_> = steps.filter(|&(_, to, _)| body.node(to).is_described).collect();
+        // An old edge has more say the more of the block's count it carries.
+        let say = |count: f64, node: u32| match body.node(node).count {
+            0.0 => 1.0,
+            all => 1.0 + tune!("heat_say", 0.4) * ((count / all).min(1.0) as f32 - 0.6),
+        };
+        let ahead =
+            Groups::new(body.nodes.len(), steps.iter().map(|&(from, to, count)| (from, (to, say(count, from)))));
+        let behind = Groups::new(body.nodes.len(), steps.iter().map(|&(from, to, count)| (to, (from, say(count, to)))));
         [Self::widen(&ahead), Self::widen(&behind)]
     }
 
@@ -26,13 +33,13 @@ impl Neighbours {
         self.0.of(node)
     }
 
-    fn widen(steps: &Groups<u32>) -> Self {
+    fn widen(steps: &Groups<(u32, f32)>) -> Self {
         Self(Groups::collect(steps.len(), |node, found| {
             let direct = steps.of(node);
-            found.extend(direct.iter().map(|&next| (next, 1.0)));
-            let beyond =
-                direct.iter().map(|&next| steps.of(next)).filter(|beyond| beyond.len().max(direct.len()) <= HUB);
-            found.extend(beyond.flatten().map(|&far| (far, tune!("two_hop", 0.35))));
+            found.extend_from_slice(direct);
+            for &(next, near) in direct.iter().filter(|&&(next, _)| steps.of(next).len().max(direct.len()) <= HUB) {
+                found.extend(steps.of(next).iter().map(|&(other, far)| (other, tune!("two_hop", 0.35) * near * far)));
+            }
             found.sort_by_key(|&(other, _)| other);
             found.dedup_by_key(|&mut (other, _)| other);
         }))

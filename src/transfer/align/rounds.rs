@@ -1,8 +1,9 @@
 //! Soft assignment: every old block holds a few candidates with a belief in each, and beliefs grow where the
-//! neighbours' beliefs agree.
+//! neighbours' beliefs agree. A pair that is beyond doubt is fixed, so that later rounds work only where code changed.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
+use super::Pair;
 use super::likeness::Likeness;
 use super::neighbours::Neighbours;
 use crate::transfer::body::Body;
@@ -24,32 +25,25 @@ pub struct Candidate {
     pub belief: f32,
 }
 
-pub type Row = SmallVec<[Candidate; 8]>;
+pub type Row = SmallVec<[Candidate; 6]>;
 
-pub fn believe(old: &Body, new: &Body, likeness: &Likeness) -> Vec<Row> {
-    let mut state = State {
-        old,
-        new,
-        likeness,
-        old_neighbours: Neighbours::of(old),
-        new_neighbours: Neighbours::of(new),
-        rows: Vec::new(),
-        columns: vec![1.0; new.nodes.len()],
-    };
-    state.seed();
+/// Each old node's candidates. The `known` pairs are taken as they are.
+pub fn believe(old: &Body, new: &Body, likeness: &Likeness, known: &[Pair]) -> Vec<Row> {
+    let mut state = State::seed(old, new, likeness, known);
     let mut support = Support { totals: vec![0.0; new.nodes.len()], touched: Vec::new() };
     let rounds = tune!("rounds", 8.0) as usize;
-    let mut moved = vec![true; old.nodes.len()];
+    let mut moved = vec![false; old.nodes.len()];
     for round in 0..=rounds {
         let sharpness =
             tune!("beta0", 0.8) + (tune!("beta1", 1.5) - tune!("beta0", 0.8)) * round as f32 / rounds as f32;
-        state.normalise(sharpness, &mut moved);
-        if round == rounds || !moved.contains(&true) {
+        if round == rounds || (!state.normalise(sharpness, &mut moved) && round > 0) {
+            state.normalise(tune!("beta1", 1.5), &mut moved);
             break;
         }
-        for node in old.indices().filter(|&node| old.node(node).is_described && !old.node(node).is_pass) {
-            if round == 0 || state.hears_of(node, &moved) {
-                state.rescore(node, &mut support);
+        state.fix_sure_pairs();
+        for at in 0..state.open.len() {
+            if round == 0 || state.hears_of(state.open[at], &moved) {
+                state.rescore(state.open[at], &mut support);
             }
         }
         moved.fill(false);
@@ -64,8 +58,12 @@ struct State<'a> {
     old_neighbours: [Neighbours; 2],
     new_neighbours: [Neighbours; 2],
     rows: Vec<Row>,
-    /// What each new node's column was last scaled by.
-    columns: Vec<f32>,
+    /// The old nodes that are not fixed yet.
+    open: Vec<u32>,
+    /// For each new node, whether it is out of the running.
+    is_taken: Vec<bool>,
+    /// For each new node, its column's scale and sum.
+    columns: Vec<[f32; 2]>,
 }
 
 /// The support for one old node's pairing with each new node.
@@ -84,63 +82,82 @@ impl Support {
     }
 }
 
-impl State<'_> {
-    fn seed(&mut self) {
-        let row = |(mut suggested, old): (SmallVec<[u32; 8]>, u32)| {
-            if !self.old.node(old).is_described || self.old.node(old).is_pass {
-                return Row::new();
+impl<'a> State<'a> {
+    fn seed(old: &'a Body, new: &'a Body, likeness: &'a Likeness, known: &[Pair]) -> Self {
+        let mut rows = vec![Row::new(); old.nodes.len()];
+        let mut is_taken: Vec<bool> = new.nodes.iter().map(|node| node.is_pass).collect();
+        for pair in known {
+            rows[pair.old as usize] =
+                smallvec![Candidate { new: pair.new, likeness: TOP_SCORE, score: TOP_SCORE, belief: 1.0 }];
+            is_taken[pair.new as usize] = true;
+        }
+        let is_open =
+            |&node: &u32| old.node(node).is_described && !old.node(node).is_pass && rows[node as usize].is_empty();
+        let open: Vec<u32> = old.indices().filter(is_open).collect();
+        likeness.suggest(&open, &is_taken, |node, suggested| {
+            for &other in suggested {
+                let likeness = likeness.score(node, other);
+                offer(&mut rows[node as usize], Candidate { new: other, likeness, score: likeness, belief: 0.0 });
             }
-            if self.new.nodes.len() <= 8 {
-                suggested = self.new.indices().collect();
-            }
-            suggested.sort_unstable();
-            suggested.dedup();
-            let mut row = Row::new();
-            for new in suggested.into_iter().filter(|&new| !self.new.node(new).is_pass) {
-                offer(&mut row, self.candidate(old, new, 0.0));
-            }
-            row
-        };
-        self.rows = self.likeness.suggestions().into_iter().zip(0..).map(row).collect();
-    }
-
-    fn candidate(&self, old: u32, new: u32, support: f32) -> Candidate {
-        let likeness = self.likeness.score(old, new);
-        Candidate { new, likeness, score: likeness + support, belief: 0.0 }
+        });
+        let (old_neighbours, new_neighbours) = (Neighbours::of(old), Neighbours::of(new));
+        let columns = vec![[1.0; 2]; new.nodes.len()];
+        Self { old, new, likeness, old_neighbours, new_neighbours, rows, open, is_taken, columns }
     }
 
     /// Scales rows and columns in turn until each sums to at most 1, the rest being the belief in no match.
-    fn normalise(&mut self, sharpness: f32, moved: &mut [bool]) {
+    /// Returns whether any belief moved.
+    fn normalise(&mut self, sharpness: f32, moved: &mut [bool]) -> bool {
         let odds = |candidate: &Candidate| (sharpness * (candidate.score.min(TOP_SCORE) - tune!("slack", 2.5))).exp();
-        let odds: Vec<(u32, f32)> = self.rows.iter().flatten().map(|each| (each.new, odds(each))).collect();
-        let mut scales = vec![1.0; self.rows.len()];
-        let mut sums = vec![1.0; self.columns.len()];
-        self.columns.fill(1.0);
-        for _ in 0..tune!("sinkhorn", 4.0) as usize {
-            sums.fill(1.0);
-            let mut rest = &odds[..];
-            for (row, scale) in self.rows.iter().zip(&mut scales) {
-                let own;
-                (own, rest) = rest.split_at(row.len());
-                *scale = 1.0 / own.iter().fold(1.0, |sum, &(new, odds)| sum + odds * self.columns[new as usize]);
-                own.iter().for_each(|&(new, odds)| sums[new as usize] += odds * *scale);
-            }
-            self.columns.iter_mut().zip(&sums).for_each(|(column, sum)| *column = 1.0 / sum);
+        let mut cells = Vec::with_capacity(4 * self.open.len());
+        for &node in &self.open {
+            cells.extend(self.rows[node as usize].iter().map(|each| (node, each.new as usize, odds(each))));
         }
-        let mut odds = odds.into_iter();
-        for ((row, scale), moved) in self.rows.iter_mut().zip(scales).zip(moved) {
-            for (candidate, (new, odds)) in row.iter_mut().zip(&mut odds) {
-                let belief = odds * scale * self.columns[new as usize];
-                *moved |= (belief - candidate.belief).abs() > tune!("settled", 0.03);
-                candidate.belief = belief;
+        for _ in 0..tune!("sinkhorn", 4.0) as usize {
+            // The slack of 1 in each sum is scaled along with its column.
+            for row in cells.chunk_by(|a, b| a.0 == b.0) {
+                let scale = 1.0 / row.iter().fold(1.0, |sum, &(_, new, odds)| sum + odds * self.columns[new][0]);
+                row.iter().for_each(|&(_, new, odds)| self.columns[new][1] += odds * scale);
             }
+            self.columns.iter_mut().for_each(|column| *column = [1.0 / column[1], 1.0]);
+        }
+        let mut any_moved = false;
+        for row in cells.chunk_by(|a, b| a.0 == b.0) {
+            let scale = 1.0 / row.iter().fold(1.0, |sum, &(_, new, odds)| sum + odds * self.columns[new][0]);
+            for (candidate, &(node, new, odds)) in self.rows[row[0].0 as usize].iter_mut().zip(row) {
+                let belief = odds * scale * self.columns[new][0];
+                let has_moved =
+                    (belief - std::mem::replace(&mut candidate.belief, belief)).abs() > tune!("settled", 0.05);
+                moved[node as usize] |= has_moved;
+                any_moved |= has_moved;
+            }
+        }
+        self.columns.fill([1.0; 2]);
+        any_moved
+    }
+
+    fn fix_sure_pairs(&mut self) {
+        let Self { rows, open, is_taken, .. } = self;
+        open.retain(|&node| {
+            let is_sure = |each: &&mut Candidate| {
+                each.belief > tune!("fix_belief", 0.93) && each.score > tune!("fix_score", 11.0)
+            };
+            let mut sure = rows[node as usize].iter_mut().find(is_sure).filter(|each| !is_taken[each.new as usize]);
+            sure.iter_mut().for_each(|each| (each.belief, is_taken[each.new as usize]) = (1.0, true));
+            sure.is_none()
+        });
+        for &node in open.iter() {
+            let row = &mut rows[node as usize];
+            row.retain(|each| !is_taken[each.new as usize]);
+            let best = row.iter().map(|each| each.score).fold(f32::MIN, f32::max);
+            row.retain(|each| each.score > best - tune!("prune", 8.0));
         }
     }
 
     /// Whether any belief that this node's scores rest on has moved.
     fn hears_of(&self, node: u32, moved: &[bool]) -> bool {
         let in_graph = self.old_neighbours.iter().flat_map(|side| side.around(node)).map(|&(other, _)| other);
-        in_graph.chain(self.in_layout(node)).any(|other| moved[other as usize])
+        in_graph.chain(self.in_layout(node)).chain([node]).any(|other| moved[other as usize])
     }
 
     fn in_layout(&self, node: u32) -> impl Iterator<Item = u32> {
@@ -155,19 +172,19 @@ impl State<'_> {
     fn rescore(&mut self, node: u32, support: &mut Support) {
         self.gather_from_graph(node, support);
         self.gather_from_layout(node, support);
-        let mut row = std::mem::take(&mut self.rows[node as usize]);
+        let row = &mut self.rows[node as usize];
         // An interpreter's dispatch has hundreds of neighbours, which must not drown all else.
         let capped = |total: f32| total.min(tune!("support_cap", 16.0));
-        for candidate in &mut row {
+        for candidate in row.iter_mut() {
             candidate.score = candidate.likeness + capped(std::mem::take(&mut support.totals[candidate.new as usize]));
         }
         for new in support.touched.drain(..) {
             let total = std::mem::take(&mut support.totals[new as usize]);
-            if total >= tune!("suggest", 0.6) && !self.new.node(new).is_pass {
-                offer(&mut row, self.candidate(node, new, capped(total)));
+            if total >= tune!("suggest", 0.6) && !self.is_taken[new as usize] {
+                let likeness = self.likeness.score(node, new);
+                offer(row, Candidate { new, likeness, score: likeness + capped(total), belief: 0.0 });
             }
         }
-        self.rows[node as usize] = row;
     }
 
     fn gather_from_graph(&self, node: u32, support: &mut Support) {
@@ -209,7 +226,7 @@ impl State<'_> {
 
 /// Adds a candidate, in place of the worst one if the row is full.
 fn offer(row: &mut Row, candidate: Candidate) {
-    if row.len() < tune!("row", 8.0) as usize {
+    if row.len() < row.inline_size() {
         return row.push(candidate);
     }
     let worst = row.iter_mut().min_by(|a, b| a.score.total_cmp(&b.score));

@@ -6,7 +6,8 @@ mod old;
 
 use std::ops::Range;
 
-pub use code::{Code, Place, mnemonic_set};
+use code::Code;
+pub use code::{NodeCode, Place, mnemonic_set};
 pub use old::Mnemonics;
 use smallvec::SmallVec;
 
@@ -51,6 +52,8 @@ pub struct Node {
     /// 0 if unknown, like `size` and `mnemonics`.
     pub instructions: u32,
     pub size: u32,
+    /// How far into its function the block lies, from 0 to 1.
+    pub depth: f32,
     pub mnemonics: u64,
     pub condition: Option<Condition>,
     /// How many successors the block has. A spliced return has a link besides.

@@ -42,6 +42,7 @@ impl<'a> Body<'a> {
             self.nodes.push(Node {
                 part: self.parts.len() as u32,
                 block: index,
+                depth: index as f32 / cfg.blocks.len() as f32,
                 links: cfg.successors(block).iter().map(|to| Link { to: first + to, ..Link::default() }).collect(),
                 sites: first_site..self.sites.len() as u32,
                 ..Node::described_by(cfg, block)

@@ -49,6 +49,7 @@ impl<'a> Body<'a> {
                 (None, None) => Node::default(),
             };
             (node.part, node.block) = (self.parts.len() as u32, index);
+            node.depth = index as f32 / function.block_count.max(indices[indices.len() - 1] + 1) as f32;
             let recorded = listed.map_or(&[][..], |listed| &listed.successors);
             let link = |to, count: u64, mispredictions: u64| {
                 let mispredicted_share = mispredictions as f32 / count.max(1) as f32;

@@ -14,6 +14,8 @@ pub struct Branch<'a> {
     pub cfg: &'a Cfg,
     pub facts: &'a [BlockFacts],
     pub block: u32,
+    /// How many of the function's blocks ran in the old build.
+    pub blocks_run: u32,
     /// The stable key of each function, so that twins teach one another.
     pub callee_keys: &'a [u64],
 }
@@ -69,7 +71,14 @@ impl Branch<'_> {
         let end = self.cfg.blocks.last().map_or(1, |last| last.offset + last.size);
         let quarter = |block: u32| u64::from(self.at(block).offset) * 4 / u64::from(end.max(1));
         let stays = (self.leaves_loop(taken), self.leaves_loop(other));
+        // A compiler that had a profile puts the blocks that ran first.
+        let lateness = |block: u32| {
+            (self.blocks_run > 1)
+                .then(|| (u64::from(block).pow(2) * 4 / u64::from(self.blocks_run).pow(2)).checked_ilog2())
+        };
         let layout = [
+            token((b'8', lateness(taken), reach.0)),
+            token((b'9', lateness(taken), lateness(self.block))),
             token(b'1'),
             token((b'2', reach)),
             token((b'3', quarter(self.block), quarter(taken))),

@@ -6,8 +6,9 @@ mod odds;
 mod readings;
 mod spread;
 mod structure;
+mod twins;
 
-use network::{Network, OUTSIDE, Pull};
+use network::{Network, OUTSIDE, Pull, Solution};
 pub use odds::{Example, Odds};
 use readings::LinkReading;
 use smallvec::{SmallVec, smallvec};
@@ -15,6 +16,7 @@ use smallvec::{SmallVec, smallvec};
 use super::align::Aligned;
 use super::body::Node;
 use super::groups::Groups;
+use super::history::History;
 use crate::binary::{Binary, FuncId};
 use crate::tune;
 
@@ -41,19 +43,32 @@ pub struct Inference<'a> {
     pub binary: &'a Binary,
     pub odds: &'a Odds<'a>,
     pub counting: Counting,
+    /// The smallest count that is worth guessing.
+    pub least_guess: f64,
+    pub history: &'a History,
 }
 
 impl Inference<'_> {
     pub fn solve(self, aligned: &Aligned, entries: f64) -> Flows {
         let has_edges = self.counting != Counting::SampledBlocks;
-        let readings = readings::read_links(aligned, self.odds, has_edges, self.counting != Counting::Exact);
+        let mut warmth = aligned.warmth(entries);
+        if self.counting != Counting::Exact && tune!("z_all", 0.0) > 0.0 {
+            warmth.fill(1.0);
+        }
+        let readings = readings::read_links(aligned, self.odds, &warmth, has_edges, self.counting != Counting::Exact);
         let largest = aligned.old.nodes.iter().map(|node| node.count).fold(entries, f64::max);
         // Flows are whole numbers, kept well below the point where sums of them would overflow.
         let unit = (largest / 2f64.powi(40)).max(if has_edges { 1.0 } else { 1.0 / 64.0 });
-        let problem = Problem { inference: self, aligned, readings: &readings, entries, unit };
-        let first = problem.solve(None);
+        let is_guess = aligned.pairs().next().is_none();
+        let has_entry_only =
+            aligned.old.nodes.split_first().is_some_and(|(_, rest)| rest.iter().all(|node| node.count == 0.0));
+        let is_blind = is_guess && has_entry_only && self.counting == Counting::Exact;
+        let warm = aligned.new.indices().filter(|&node| warmth[node as usize] > 0.0).collect();
+        let problem =
+            Problem { inference: self, aligned, readings: &readings, warm, is_guess, is_blind, entries, unit };
+        let (first, solution) = problem.solve(None, None);
         match spread::spread(aligned, self.odds, &readings, &first) {
-            Some(hints) => problem.solve(Some(&hints)),
+            Some(hints) => problem.solve(Some(&hints), Some(solution)).0,
             None => first,
         }
     }
@@ -64,6 +79,11 @@ struct Problem<'a> {
     inference: Inference<'a>,
     aligned: &'a Aligned<'a>,
     readings: &'a Groups<LinkReading>,
+    /// The nodes that flow can reach, sorted. The network holds no others.
+    warm: Vec<u32>,
+    /// Nothing is paired, and for a blind function that is because its insides were not recorded.
+    is_guess: bool,
+    is_blind: bool,
     entries: f64,
     unit: f64,
 }
@@ -75,36 +95,34 @@ fn price(cost: f32) -> i32 {
 }
 
 impl Problem<'_> {
-    fn solve(&self, hints: Option<&spread::Hints>) -> Flows {
+    /// `earlier` is the solution without hints, which is a near start for the one with them.
+    fn solve(&self, hints: Option<&spread::Hints>, earlier: Option<Solution>) -> (Flows, Solution) {
         let new = &self.aligned.new;
-        let (enter, leave) = (|node: u32| 2 * node + 1, |node: u32| 2 * node + 2);
-        let mut network = Network::default();
-        for node in new.indices() {
-            network.add(enter(node), leave(node), 1, self.node_pulls(node, hints));
-        }
-        for node in new.indices() {
+        // Each node is two vertices with an arc between them, so that its own count can be held too.
+        let mut entrances = vec![None; new.nodes.len()];
+        self.warm.iter().zip(0..).for_each(|(&node, at)| entrances[node as usize] = Some(2 * at + 1));
+        let mut network = Network::with_capacity(3 * self.warm.len());
+        let (mut node_arcs, mut link_arcs) = (vec![None; new.nodes.len()], vec![None; self.readings.values().len()]);
+        for (&node, entrance) in self.warm.iter().zip((1..).step_by(2)) {
+            node_arcs[node as usize] = Some(network.add(entrance, entrance + 1, 1, self.node_pulls(node, hints)));
             for (link, row) in new.node(node).links.iter().zip(self.readings.rows(node)) {
-                network.add(leave(node), enter(link.to), 0, self.link_pulls(node, row, hints));
+                let add = |target| network.add(entrance + 1, target, 0, self.link_pulls(node, row, hints));
+                link_arcs[row] = entrances[link.to as usize].map(add);
             }
+            let [source, sink] = self.leaks(node);
+            source.map(|pull| network.add(OUTSIDE, entrance, 0, [pull]));
+            sink.map(|pull| network.add(entrance + 1, OUTSIDE, 0, [pull]));
         }
         let entry_pulls = match self.inference.counting {
             Counting::SampledBlocks => Pulls::new(),
             _ => self.reading(self.entries, tune!("f_entry", 3.0), tune!("f_entry", 3.0)),
         };
-        let entry = network.add(OUTSIDE, enter(new.entry), 0, entry_pulls);
-        for node in new.indices() {
-            let [source, sink] = self.leaks(node);
-            source.map(|pull| network.add(OUTSIDE, enter(node), 0, [pull]));
-            sink.map(|pull| network.add(leave(node), OUTSIDE, 0, [pull]));
-        }
-        let flows = network.solve(2 * new.nodes.len() + 1);
-        let count = |arc: usize| flows[arc] as f64 * self.unit;
-        let link = |row: usize| (count(new.nodes.len() + row), self.readings.values()[row].mispredicted_share);
-        Flows {
-            entries: count(entry),
-            nodes: (0..new.nodes.len()).map(count).collect(),
-            links: Groups::collect(new.nodes.len(), |node, links| links.extend(self.readings.rows(node).map(link))),
-        }
+        let entry = entrances[new.entry as usize].map(|entrance| network.add(OUTSIDE, entrance, 0, entry_pulls));
+
+        let solution = network.solve(2 * self.warm.len() + 1, earlier);
+        let count = |arc: Option<u32>| arc.map_or(0.0, |arc| solution.flows[arc as usize] as f64 * self.unit);
+        let links = self.readings.map(|row, reading| (count(link_arcs[row]), reading.mispredicted_share));
+        (Flows { entries: count(entry), nodes: node_arcs.into_iter().map(count).collect(), links }, solution)
     }
 
     fn pull(&self, count: f64, above: f32, below: f32) -> Pull {
@@ -134,8 +152,15 @@ impl Problem<'_> {
 
     fn node_pulls(&self, node: u32, hints: Option<&spread::Hints>) -> Pulls {
         let Some(pair) = self.aligned.of_new(node) else {
-            let cost = if self.aligned.new.node(node).is_pass { 0.0 } else { tune!("f_unmatched", 0.05) };
-            return smallvec![self.pull(hints.map_or(0.0, |hints| hints.nodes[node as usize]), cost, 0.0)];
+            let cost = if self.aligned.new.node(node).is_pass {
+                0.0
+            } else if self.is_guess {
+                tune!("f_guessed", 0.01)
+            } else {
+                tune!("f_unmatched", 0.05)
+            };
+            let own = self.pull(hints.map_or(0.0, |hints| hints.nodes[node as usize]), cost, 0.0);
+            return self.callee_limits(node).chain([own]).collect();
         };
         let (old, weight) = (self.aligned.old.node(pair.old), pair.confidence * tune!("f_node", 0.5));
         if self.inference.counting != Counting::SampledBranches {
@@ -157,6 +182,27 @@ impl Problem<'_> {
             }
             (false, true) => Pulls::new(),
         }
+    }
+
+    /// Unknown code is unlikely to call a function much more often than the whole old build did, or to call one
+    /// that never ran. A function whose insides were not recorded made the calls that nothing else accounts for.
+    fn callee_limits(&self, node: u32) -> impl Iterator<Item = Pull> {
+        let calls = self.aligned.new.open_sites(node).filter(|(_, site)| site.code.is_some_and(|code| !code.is_tail));
+        let callees = calls
+            .filter_map(|(_, site)| site.new_callee)
+            .filter(|&callee| !self.inference.binary.function(callee).is_plt_stub);
+        callees.take(4).flat_map(|callee| {
+            let Some(past) = self.inference.history.of(callee) else {
+                return smallvec![self.pull(0.0, tune!("f_unrun", 0.2), 0.0)];
+            };
+            let pulls: Pulls = if self.is_blind {
+                let most = self.pull(past.unexplained * 1.5, tune!("f_blind_cap", 1.0), 0.0);
+                smallvec![most, self.pull(past.unexplained.min(self.entries), 0.0, tune!("f_blind", 1.5))]
+            } else {
+                smallvec![self.pull(past.entries * f64::from(tune!("f_cap_x", 1.5)), tune!("f_cap", 0.4), 0.0)]
+            };
+            pulls
+        })
     }
 
     fn link_pulls(&self, node: u32, row: usize, hints: Option<&spread::Hints>) -> Pulls {

@@ -11,6 +11,8 @@ use crate::transfer::groups::Groups;
 /// The world beyond the function, which gives and takes any amount.
 pub const OUTSIDE: u32 = 0;
 const UNBOUNDED: i64 = i64::MAX / 4;
+/// The price of a step with no room.
+const CLOSED: i32 = i32::MAX;
 
 /// Costs `above` for each unit over `flow`, and `below` for each unit under it.
 #[derive(Clone, Copy, Debug)]
@@ -24,13 +26,17 @@ struct Arc {
     ends: [u32; 2],
     cost: i32,
     pulls: std::ops::Range<u32>,
-    flow: i64,
 }
 
-#[derive(Default)]
 pub struct Network {
     arcs: Vec<Arc>,
     pulls: Vec<Pull>,
+}
+
+pub struct Solution {
+    /// For each arc, balanced at every vertex but [`OUTSIDE`].
+    pub flows: Vec<i64>,
+    potentials: Vec<i64>,
 }
 
 /// An arc's index times two, plus one if it is walked against its direction.
@@ -41,135 +47,181 @@ fn is_forward(step: Step) -> bool {
 }
 
 impl Network {
+    pub fn with_capacity(arcs: usize) -> Self {
+        Self { arcs: Vec::with_capacity(arcs), pulls: Vec::with_capacity(2 * arcs) }
+    }
+
     /// Returns the arc's index. `cost`, per unit, is not negative.
-    pub fn add(&mut self, from: u32, to: u32, cost: i32, pulls: impl IntoIterator<Item = Pull>) -> usize {
+    pub fn add(&mut self, from: u32, to: u32, cost: i32, pulls: impl IntoIterator<Item = Pull>) -> u32 {
         let first = self.pulls.len() as u32;
-        self.pulls.extend(pulls);
-        self.arcs.push(Arc { ends: [from, to], cost, pulls: first..self.pulls.len() as u32, flow: 0 });
-        self.arcs.len() - 1
+        self.pulls.extend(pulls.into_iter().filter(|pull| pull.above != 0 || pull.below != 0));
+        self.arcs.push(Arc { ends: [from, to], cost, pulls: first..self.pulls.len() as u32 });
+        self.arcs.len() as u32 - 1
     }
 
     /// The cost of a unit along this step, and how many units go at that cost.
-    fn price(&self, step: Step) -> (i64, i64) {
-        let arc = &self.arcs[step as usize / 2];
-        let pulls = &self.pulls[crate::binary::rows(&arc.pulls)];
-        let (mut cost, mut room) = (i64::from(arc.cost), if is_forward(step) { UNBOUNDED } else { arc.flow });
-        for pull in pulls {
-            let ahead = if is_forward(step) { pull.flow - arc.flow } else { arc.flow - pull.flow };
-            let is_above = (ahead > 0) != is_forward(step);
-            cost += i64::from(if is_above { pull.above } else { -pull.below });
+    fn price(&self, step: Step, flows: &[i64]) -> (i32, i64) {
+        let (arc, flow) = (&self.arcs[step as usize / 2], flows[step as usize / 2]);
+        let (mut cost, mut room) = (arc.cost, if is_forward(step) { UNBOUNDED } else { flow });
+        for pull in &self.pulls[crate::binary::rows(&arc.pulls)] {
+            let ahead = if is_forward(step) { pull.flow - flow } else { flow - pull.flow };
+            cost += if (ahead > 0) != is_forward(step) { pull.above } else { -pull.below };
             room = if ahead > 0 { room.min(ahead) } else { room };
         }
-        (if is_forward(step) { cost } else { -cost }, room)
+        (
+            if room == 0 {
+                CLOSED
+            } else if is_forward(step) {
+                cost
+            } else {
+                -cost
+            },
+            room,
+        )
     }
 
-    fn tail(&self, step: Step) -> usize {
-        self.arcs[step as usize / 2].ends[step as usize % 2] as usize
+    fn tail(&self, step: Step) -> u32 {
+        self.arcs[step as usize / 2].ends[step as usize % 2]
     }
 
-    /// The flow on each arc, balanced at every node but [`OUTSIDE`].
-    pub fn solve(mut self, nodes: usize) -> Vec<i64> {
-        let mut excess = vec![0i64; nodes];
-        for index in 0..self.arcs.len() {
-            while let (..0, room) = self.price(2 * index as Step) {
-                self.arcs[index].flow += room;
-            }
-            let Arc { ends: [from, to], flow, .. } = self.arcs[index];
-            excess[from as usize] -= flow;
-            excess[to as usize] += flow;
-        }
-        if excess[1..].iter().any(|&excess| excess != 0) {
-            let mut search = Search::new(&self, nodes);
-            for sign in [1, -1] {
-                for node in 1..nodes {
-                    while excess[node] * sign > 0 && search.settle(&mut self, &mut excess, node) {}
+    /// `earlier` is the solution of a network with the same arcs, none of them dearer at an unbounded flow.
+    pub fn solve(&self, vertices: usize, earlier: Option<Solution>) -> Solution {
+        let mut solution =
+            earlier.unwrap_or_else(|| Solution { flows: vec![0; self.arcs.len()], potentials: vec![0; vertices] });
+        let mut excess = vec![0i64; vertices];
+        let steps = 0..2 * self.arcs.len() as Step;
+        for step in steps.clone() {
+            let rise =
+                solution.potentials[self.tail(step) as usize] - solution.potentials[self.tail(step ^ 1) as usize];
+            loop {
+                let (cost, room) = self.price(step, &solution.flows);
+                if cost == CLOSED || i64::from(cost) + rise >= 0 || room == UNBOUNDED {
+                    break;
                 }
+                push(&mut solution.flows, step, room);
             }
         }
-        self.arcs.iter().map(|arc| arc.flow).collect()
+        for (arc, flow) in self.arcs.iter().zip(&solution.flows) {
+            excess[arc.ends[0] as usize] -= flow;
+            excess[arc.ends[1] as usize] += flow;
+        }
+        if excess[1..].iter().all(|&excess| excess == 0) {
+            return solution;
+        }
+        let mut search = Search {
+            network: self,
+            steps: Groups::new(vertices, steps.clone().map(|step| (self.tail(step), (step, self.tail(step ^ 1))))),
+            prices: steps.map(|step| self.price(step, &solution.flows).0).collect(),
+            solution,
+            excess,
+            visits: vec![Visit { distance: UNBOUNDED, arrival: 0 }; vertices],
+            seen: Vec::new(),
+            level: Vec::new(),
+            queue: BinaryHeap::new(),
+        };
+        // Neighbours settle their differences first, before anything is sent far away.
+        for limit in [8, 64, usize::MAX] {
+            for vertex in 1..vertices as u32 {
+                while search.excess[vertex as usize] != 0 && search.settle(vertex, limit) {}
+            }
+        }
+        search.solution
     }
+}
+
+fn push(flows: &mut [i64], step: Step, amount: i64) {
+    flows[step as usize / 2] += if is_forward(step) { amount } else { -amount };
+}
+
+#[derive(Clone, Copy)]
+struct Visit {
+    distance: i64,
+    arrival: Step,
 }
 
 /// Dijkstra's search, on costs that potentials keep from being negative.
-struct Search {
-    /// By the node that they leave.
-    steps: Groups<Step>,
-    potentials: Vec<i64>,
-    distances: Vec<i64>,
-    arrivals: Vec<Step>,
-    seen: Vec<usize>,
-    /// Distance, then the order of discovery, so that a plateau is searched breadth first.
-    queue: BinaryHeap<Reverse<(i64, u32, u32)>>,
+struct Search<'a> {
+    network: &'a Network,
+    /// By the vertex that they leave, each with the vertex that it reaches.
+    steps: Groups<(Step, u32)>,
+    prices: Vec<i32>,
+    solution: Solution,
+    excess: Vec<i64>,
+    visits: Vec<Visit>,
+    seen: Vec<u32>,
+    /// The vertices at the current distance. Most steps cost nothing, and these bypass the queue.
+    level: Vec<u32>,
+    queue: BinaryHeap<Reverse<(i64, u32)>>,
 }
 
-impl Search {
-    fn new(network: &Network, nodes: usize) -> Self {
-        let steps =
-            Groups::new(nodes, (0..2 * network.arcs.len() as Step).map(|step| (network.tail(step) as u32, step)));
-        let (potentials, distances, arrivals) = (vec![0; nodes], vec![UNBOUNDED; nodes], vec![0; nodes]);
-        Self { steps, potentials, distances, arrivals, seen: Vec::new(), queue: BinaryHeap::new() }
-    }
-
-    /// Moves as much of this node's imbalance as goes at one price to the nearest node that can take it.
-    fn settle(&mut self, network: &mut Network, excess: &mut [i64], start: usize) -> bool {
+impl Search<'_> {
+    /// Moves as much of this vertex's imbalance as goes at one price to the nearest vertex that can take it, if that
+    /// is among the `limit` nearest.
+    fn settle(&mut self, start: u32, limit: usize) -> bool {
         // A deficit is searched from backwards, along the steps that lead to it.
-        let (sign, backwards) = (excess[start].signum(), Step::from(excess[start] < 0));
-        let Some(end) = self.nearest(network, start, backwards, |node| excess[node] * sign < 0) else { return false };
-        let path = |network: &Network| {
-            let back = |&node: &usize| (node != start).then(|| network.tail(self.arrivals[node]));
-            let nodes = std::iter::successors(Some(end), back).filter(|&node| node != start);
-            nodes.map(|node| self.arrivals[node] ^ backwards).collect::<smallvec::SmallVec<[Step; 32]>>()
-        };
-        let path = path(network);
-        let taken = if end == OUTSIDE as usize { UNBOUNDED } else { excess[end].abs() };
-        let amount = path.iter().map(|&step| network.price(step).1).fold(taken.min(excess[start].abs()), i64::min);
-        path.iter()
-            .for_each(|&step| network.arcs[step as usize / 2].flow += if is_forward(step) { amount } else { -amount });
-        excess[start] -= sign * amount;
-        excess[end] += sign * amount;
-        let reach = self.distances[end];
-        for &node in &self.seen {
-            self.potentials[node] += sign * (self.distances[node] - reach).min(0);
+        let sign = self.excess[start as usize].signum();
+        let backwards = Step::from(sign < 0);
+        let Some(end) = self.nearest(start, sign, limit) else { return false };
+        let (network, visits) = (self.network, &self.visits);
+        let back = |&vertex: &u32| Some(network.tail(visits[vertex as usize].arrival));
+        let vertices = std::iter::successors(Some(end), back).take_while(|&vertex| vertex != start);
+        let path = vertices.map(|vertex| visits[vertex as usize].arrival ^ backwards);
+
+        let Solution { flows, potentials } = &mut self.solution;
+        let wanted = if end == OUTSIDE { UNBOUNDED } else { self.excess[end as usize].abs() };
+        let amount = path
+            .clone()
+            .map(|step| network.price(step, flows).1)
+            .fold(wanted.min(self.excess[start as usize].abs()), i64::min);
+        for step in path {
+            push(flows, step, amount);
+            [step, step ^ 1].into_iter().for_each(|step| self.prices[step as usize] = network.price(step, flows).0);
         }
+        self.excess[start as usize] -= sign * amount;
+        self.excess[end as usize] += sign * amount;
+        let reach = visits[end as usize].distance;
+        self.seen.iter().for_each(|&vertex| {
+            potentials[vertex as usize] += sign * (visits[vertex as usize].distance - reach).min(0)
+        });
         true
     }
 
-    fn nearest(
-        &mut self,
-        network: &Network,
-        start: usize,
-        backwards: Step,
-        takes: impl Fn(usize) -> bool,
-    ) -> Option<usize> {
-        self.seen.drain(..).for_each(|node| self.distances[node] = UNBOUNDED);
+    fn nearest(&mut self, start: u32, sign: i64, limit: usize) -> Option<u32> {
+        self.seen.drain(..).for_each(|vertex| self.visits[vertex as usize].distance = UNBOUNDED);
         self.queue.clear();
-        self.distances[start] = 0;
+        self.level.clear();
+        self.visits[start as usize].distance = 0;
         self.seen.push(start);
-        self.queue.push(Reverse((0, 0, start as u32)));
-        let mut discovered = 0;
-        while let Some(Reverse((distance, _, node))) = self.queue.pop() {
-            let node = node as usize;
-            if distance > self.distances[node] {
-                continue;
+        self.level.push(start);
+        let (backwards, potentials) = (Step::from(sign < 0), &self.solution.potentials);
+        let takes = |vertex: u32| vertex == OUTSIDE || self.excess[vertex as usize] * sign < 0;
+        for done in 0..limit {
+            while done == self.level.len() {
+                let Reverse((distance, vertex)) = self.queue.pop()?;
+                if distance == self.visits[vertex as usize].distance {
+                    if takes(vertex) {
+                        return Some(vertex);
+                    }
+                    self.level.push(vertex);
+                }
             }
-            if node == OUTSIDE as usize || takes(node) {
-                return Some(node);
-            }
-            for &step in self.steps.of(node as u32) {
-                let next = network.tail(step ^ 1);
-                if self.distances[next] <= distance {
+            let vertex = self.level[done];
+            let distance = self.visits[vertex as usize].distance;
+            for &(step, next) in self.steps.of(vertex) {
+                let (price, visit) = (self.prices[(step ^ backwards) as usize], &mut self.visits[next as usize]);
+                let further = distance
+                    + (i64::from(price) + sign * (potentials[vertex as usize] - potentials[next as usize])).max(0);
+                if price == CLOSED || further >= visit.distance {
                     continue;
                 }
-                let (cost, room) = network.price(step ^ backwards);
-                let rise = self.potentials[node] - self.potentials[next];
-                let further = distance + cost + if backwards == 0 { rise } else { -rise };
-                if room > 0 && further < self.distances[next] {
-                    if self.distances[next] == UNBOUNDED {
-                        self.seen.push(next);
-                    }
-                    (self.distances[next], self.arrivals[next]) = (further, step);
-                    discovered += 1;
-                    self.queue.push(Reverse((further, discovered, next as u32)));
+                if visit.distance == UNBOUNDED {
+                    self.seen.push(next);
+                }
+                *visit = Visit { distance: further, arrival: step };
+                match further == distance {
+                    true if takes(next) => return Some(next),
+                    true => self.level.push(next),
+                    false => self.queue.push(Reverse((further, next))),
                 }
             }
         }
@@ -209,11 +261,11 @@ mod tests {
         #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
         #[test]
         fn no_balanced_flow_is_cheaper(arcs in prop::collection::vec((0..4u32, 0..4u32, 0..3i32, 0..4i64, 0..6i32, 0..6i32), 1..6)) {
-            let mut network = Network::default();
+            let mut network = Network::with_capacity(0);
             for &(from, to, cost, flow, above, below) in &arcs {
                 network.add(from, to, cost, [Pull { flow, above, below }]);
             }
-            let flows = network.solve(4);
+            let flows = network.solve(4, None).flows;
             prop_assert!(is_balanced(&arcs, &flows) && flows.iter().all(|&flow| flow >= 0));
             for code in 0..5i64.pow(arcs.len() as u32) {
                 let other: Vec<_> = (0..arcs.len() as u32).map(|at| code / 5i64.pow(at) % 5).collect();

@@ -7,6 +7,7 @@ use super::structure::{BlockFacts, Structures};
 use crate::binary::FuncId;
 use crate::matching::Sides;
 use crate::matching::traits::token;
+use crate::transfer::history::History;
 use crate::tune;
 
 const WEIGHTS: usize = 1 << 17;
@@ -23,13 +24,14 @@ pub struct Example {
 /// A logistic model over hashed features, on top of static rules.
 pub struct Odds<'a> {
     sides: &'a Sides<'a>,
+    history: &'a History,
     structures: Structures<'a>,
     weights: Vec<f32>,
 }
 
 impl<'a> Odds<'a> {
-    pub fn learn(sides: &'a Sides<'a>, mut examples: Vec<Example>) -> Self {
-        let mut odds = Self { sides, structures: Structures::new(sides.new), weights: vec![0.0; WEIGHTS] };
+    pub fn learn(sides: &'a Sides<'a>, history: &'a History, mut examples: Vec<Example>) -> Self {
+        let mut odds = Self { sides, history, structures: Structures::new(sides), weights: vec![0.0; WEIGHTS] };
         // In a fixed but scattered order, so that the last function seen does not get the last word.
         examples.par_sort_by_cached_key(|example| token((example.function, example.block)));
         let lesson = |example: &Example| {
@@ -58,7 +60,13 @@ impl<'a> Odds<'a> {
 
     fn branch(&self, function: FuncId, block: u32) -> Option<Branch<'_>> {
         let cfg = self.sides.new.cfg(function).filter(|cfg| cfg.blocks[block as usize].edges.len() == 2)?;
-        Some(Branch { cfg, facts: self.structures.of(function), block, callee_keys: &self.sides.new_stable })
+        Some(Branch {
+            cfg,
+            facts: self.structures.of(function),
+            block,
+            blocks_run: self.history.of(function).map_or(0, |past| past.blocks_run),
+            callee_keys: &self.sides.new_stable,
+        })
     }
 
     /// The log-odds of a two-way branch's taken edge.

@@ -1,6 +1,7 @@
 //! What an alignment says of each new block and edge: known hot, known cold or unknown.
 
 use super::odds::Odds;
+use super::twins::Twins;
 use crate::binary::FuncId;
 use crate::transfer::align::Aligned;
 use crate::transfer::groups::Groups;
@@ -22,11 +23,25 @@ fn is_telling(total: f64, is_sampled: bool) -> bool {
     total >= if is_sampled { f64::from(tune!("few_samples", 3.0)) } else { 0.5 }
 }
 
-pub fn read_links(aligned: &Aligned, odds: &Odds, has_edges: bool, is_sampled: bool) -> Groups<LinkReading> {
+fn log_odds(counts: [f64; 2]) -> f32 {
+    ((counts[0] + 0.3) / (counts[1] + 0.3)).ln().clamp(-6.0, 6.0) as f32
+}
+
+pub fn read_links(
+    aligned: &Aligned,
+    odds: &Odds,
+    warmth: &[f64],
+    has_edges: bool,
+    is_sampled: bool,
+) -> Groups<LinkReading> {
     let new = &aligned.new;
+    let twins = std::cell::LazyCell::new(|| Twins::of(&aligned.old));
     Groups::collect(new.nodes.len(), |index, readings| {
         let node = new.node(index);
         readings.resize(node.links.len(), LinkReading::default());
+        if warmth[index as usize] == 0.0 {
+            return;
+        }
         let guess = std::cell::LazyCell::new(|| odds.taken(FuncId(new.part_of(index).function), node.block));
         let pair = aligned.of_new(index).filter(|_| has_edges);
         let mut borrowed = None;
@@ -42,17 +57,19 @@ pub fn read_links(aligned: &Aligned, odds: &Odds, has_edges: bool, is_sampled: b
             }
             let trust = links.certainty
                 * pair.map_or(tune!("borrow_trust", 0.6), |pair| (tune!("trust", 2.0) * pair.confidence).min(1.0));
-            let lean = ((counts[0] + 0.3) / (counts[1] + 0.3)).ln().clamp(-6.0, 6.0) as f32;
-            borrowed = is_telling(counts[0] + counts[1], is_sampled).then_some((lean, trust));
+
+            borrowed = is_telling(counts[0] + counts[1], is_sampled).then_some((log_odds(counts), trust));
         }
         if let [taken, other] = &mut readings[..] {
-            taken.odds = match borrowed {
-                Some((lean, trust)) if trust >= 1.0 => lean,
-                Some((lean, trust)) => trust * lean + (1.0 - trust) * *guess,
-                None => *guess,
-            };
+            let (lean, trust) = borrowed.unwrap_or_default();
+            let twin = (trust < 1.0 && has_edges).then(|| twins.counts_for(new, index)).flatten();
+            let twin = twin.filter(|(counts, _)| is_telling(counts[0] + counts[1], is_sampled));
+            let fallback =
+                || twin.map_or_else(|| *guess, |(counts, trust)| trust * log_odds(counts) + (1.0 - trust) * *guess);
+            taken.odds = if trust >= 1.0 { lean } else { trust * lean + (1.0 - trust) * fallback() };
+            let is_borrowed = borrowed.is_some() || twin.is_some();
             other.odds = -taken.odds;
-            (taken.is_borrowed, other.is_borrowed) = (borrowed.is_some(), borrowed.is_some());
+            (taken.is_borrowed, other.is_borrowed) = (is_borrowed, is_borrowed);
         }
     })
 }

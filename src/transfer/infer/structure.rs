@@ -2,8 +2,8 @@
 
 use std::sync::OnceLock;
 
-use crate::binary::{Binary, Block, Cfg, Exit, FuncId};
-use crate::matching::traits;
+use crate::binary::{Block, Cfg, Exit, FuncId};
+use crate::matching::Sides;
 use crate::names;
 use crate::transfer::groups::{Groups, Walk};
 
@@ -44,41 +44,34 @@ pub struct BlockFacts {
 
 /// The facts about every function of a binary, worked out on first use.
 pub struct Structures<'a> {
-    binary: &'a Binary,
+    sides: &'a Sides<'a>,
     facts: Vec<OnceLock<Box<[BlockFacts]>>>,
     returns: Vec<OnceLock<bool>>,
 }
 
 impl<'a> Structures<'a> {
-    pub fn new(binary: &'a Binary) -> Self {
-        let all = || binary.functions().iter();
+    pub fn new(sides: &'a Sides<'a>) -> Self {
+        let all = || sides.new.functions().iter();
         Self {
-            binary,
+            sides,
             facts: all().map(|_| OnceLock::new()).collect(),
             returns: all().map(|_| OnceLock::new()).collect(),
         }
     }
 
     pub fn of(&self, id: FuncId) -> &[BlockFacts] {
-        self.facts[id.index()].get_or_init(|| self.binary.cfg(id).map_or(Box::default(), |cfg| self.study(cfg)))
+        self.facts[id.index()].get_or_init(|| self.sides.new.cfg(id).map_or(Box::default(), |cfg| self.study(cfg)))
     }
 
     fn can_return(&self, id: FuncId) -> bool {
         *self.returns[id.index()].get_or_init(|| {
-            let function = self.binary.function(id);
+            let function = self.sides.new.function(id);
             if function.is_plt_stub {
-                if let Some(target) =
-                    self.binary.stub_target(id).filter(|&target| !self.binary.function(target).is_plt_stub)
-                {
-                    return self.can_return(target);
-                }
                 let name = function.name.trim_end_matches("@PLT");
                 return !(NEVER_RETURN.contains(&name) || name.starts_with("_ZSt") && name.contains("__throw_"));
             }
             // A fragment is where the compiler itself puts what it takes to be cold.
-            let leaves = |block: &Block| matches!(block.exit, Exit::Return | Exit::TailCall | Exit::Unknown);
-            !names::is_fragment(&function.name)
-                && self.binary.peek_cfg(id).is_none_or(|cfg| cfg.blocks.iter().any(leaves))
+            !names::is_fragment(&function.name) && !self.sides.never_returns(id)
         })
     }
 
@@ -86,8 +79,7 @@ impl<'a> Structures<'a> {
         let predecessors = Predecessors::of(cfg);
         let facts_of = |(block, index): (&Block, u32)| {
             let calls = cfg.calls_in(block).iter().filter(|call| !call.is_tail || block.edges.is_empty());
-            let stops =
-                calls.filter_map(|call| traits::known_callee(call.callee)).any(|callee| !self.can_return(callee));
+            let stops = calls.filter_map(|call| self.sides.new_callee(call)).any(|callee| !self.can_return(callee));
             let predecessors = predecessors.to(index).len() as u32;
             BlockFacts { stops, predecessors, header: NO_LOOP, ..BlockFacts::default() }
         };

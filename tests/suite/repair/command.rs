@@ -126,6 +126,19 @@ fn fail_on_gates_the_exit_status_and_still_writes() {
 }
 
 #[test]
+fn hashes_of_an_unknown_release_are_refused_until_a_release_is_named() {
+    let folder = TempDir::new().unwrap();
+    let [profile, output] = ["in.yaml", "out.yaml"].map(|name| folder.path().join(name));
+    let text = std::fs::read_to_string(demo("router", "old/profile.yaml")).unwrap();
+    let rehash =
+        |line: &str| if line.starts_with("    hash:") { "    hash: 0x1234\n".to_owned() } else { format!("{line}\n") };
+    std::fs::write(&profile, text.lines().map(rehash).collect::<String>()).unwrap();
+    let mut command = repair(&demo("router", "new/binary"), &profile, &output);
+    assert!(command.fails().contains("unknown release") && !output.exists());
+    command.args(["--bolt-version", "22"]).succeeds();
+}
+
+#[test]
 fn a_few_counts_are_thin() {
     let edit = crate::support::edit::Edit::with_runs("main { add; ret }", "main { add; ret }", 5);
     let output = edit.folder.path().join("out.yaml");

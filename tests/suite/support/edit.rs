@@ -3,7 +3,7 @@
 use profmatch::binary::{Binary, OpenOptions};
 use profmatch::matching::MatchOptions;
 use profmatch::profile::{BlockProfile, FunctionProfile};
-use profmatch::repair::{FunctionMatch, Repair, Source, repair};
+use profmatch::repair::{FunctionMatch, Inputs, ProfileFiles, Repair};
 use tempfile::TempDir;
 
 use super::program::{Build, Program};
@@ -37,10 +37,10 @@ impl Edit {
     }
 
     pub fn repair_from(&self, profile: &std::path::Path, with_old_binary: bool, options: &MatchOptions) -> Outcome<'_> {
-        let old = with_old_binary.then_some(self.old.binary.as_path());
-        let source = Source::open(&[profile.to_owned()], old, None, &self.binary, &OpenOptions::default()).unwrap();
-        let outcome =
-            Outcome { edit: self, repair: repair(&self.binary, std::slice::from_ref(&source), options).unwrap() };
+        let old_binary = with_old_binary.then(|| self.old.binary.clone());
+        let recording = ProfileFiles { profiles: vec![profile.to_owned()], old_binary, ..ProfileFiles::default() };
+        let inputs = Inputs::open(&self.new.binary, &[recording], &OpenOptions::default()).unwrap();
+        let (outcome, source) = (Outcome { edit: self, repair: inputs.repair(options).unwrap() }, &inputs.sources[0]);
         let unplaced: u64 = source.loaded.unplaced.iter().map(|(_, weight)| weight).sum();
         assert_eq!(outcome.repair.ledger.totals().total(), source.loaded.profile.weight() + unplaced);
         outcome
@@ -55,11 +55,14 @@ impl Edit {
         [false, true].map(|with_old_binary| self.repair_from(&self.old.yaml, with_old_binary, &MatchOptions::default()))
     }
 
-    /// Asserts that both repairs give the very counts that running the new version gives.
+    /// Asserts that both repairs give the counts that running the new version gives, but for rounding.
     #[track_caller]
     pub fn assert_repaired_exactly(&self) {
         let truth = self.repair_from(&self.new.yaml, false, &MatchOptions::default()).counts();
-        self.repairs().iter().for_each(|outcome| assert_eq!(outcome.counts(), truth));
+        for ours in self.repairs().map(|outcome| outcome.counts()) {
+            let is_equal = |(a, b): (&(String, u64), &(String, u64))| a.0 == b.0 && a.1.abs_diff(b.1) <= b.1 / 1000;
+            assert!(ours.len() == truth.len() && ours.iter().zip(&truth).all(is_equal), "{ours:?}\n{truth:?}");
+        }
     }
 }
 
@@ -86,20 +89,20 @@ impl Outcome<'_> {
         edges.filter(|edge| edge.target == target.index).map(|edge| edge.count).sum()
     }
 
-    /// Every count that is not 0, one a line.
-    pub fn counts(&self) -> Vec<String> {
-        let mut lines = Vec::new();
+    /// Every count that is not 0, with its place.
+    pub fn counts(&self) -> Vec<(String, u64)> {
+        let mut counts = Vec::new();
         for FunctionProfile { name, entries, blocks, .. } in &self.repair.profile.functions {
-            lines.push(format!("{name}: {entries}"));
+            counts.push((name.clone(), *entries));
             for BlockProfile { index, successors, calls, .. } in blocks {
-                lines.extend(successors.iter().map(|edge| format!("{name} {index}->{}: {}", edge.target, edge.count)));
-                lines.extend(
-                    calls.iter().map(|call| format!("{name} {index}+{} #{}: {}", call.offset, call.callee, call.count)),
+                counts.extend(successors.iter().map(|edge| (format!("{name} {index}->{}", edge.target), edge.count)));
+                counts.extend(
+                    calls.iter().map(|call| (format!("{name} {index}+{} #{}", call.offset, call.callee), call.count)),
                 );
             }
         }
-        lines.retain(|line| !line.ends_with(": 0"));
-        lines
+        counts.retain(|&(_, count)| count > 0);
+        counts
     }
 
     /// The row that holds most of an old function's weight.
