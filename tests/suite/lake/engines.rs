@@ -24,8 +24,10 @@ fn duckdb_spark_and_pyarrow_read_the_same_totals() {
         serde_json::from_str(output.lines().find(|line| line.starts_with('{')).unwrap()).unwrap()
     };
     let duckdb = totals(Command::new("python3"), "duckdb");
-    assert_eq!(totals(Command::new("python3"), "pyarrow"), duckdb);
-    assert_eq!(totals(spark_submit(&fleet, "local[2]"), "spark"), duckdb);
+    for (python, engine) in [(Command::new("python3"), "pyarrow"), (spark_submit(&fleet, "local[2]"), "spark")] {
+        let other = totals(python, engine);
+        Table::all().for_each(|table| assert_eq!(other[table.name()], duckdb[table.name()], "{engine}, {table:?}"));
+    }
 
     let written =
         |table| ["2026-12-28", "2027-01-01", DATE, "2027-01-03"].map(|date| fleet.rows_on(date, table)).concat();
