@@ -83,8 +83,10 @@ pub fn discover(
         details.push(draft.details);
         aliases.extend(draft.aliases.into_iter().map(|alias| (FuncId(id), alias)));
     }
-    fragments::link(&mut details, symbols);
-    Functions { by_address: AddressIndex::new(&rows), rows, details, inner_symbols, aliases, by_name: OnceLock::new() }
+    let (by_address, by_name) = (AddressIndex::new(&rows), OnceLock::new());
+    let mut functions = Functions { rows, details, inner_symbols, aliases, by_address, by_name };
+    fragments::link(&mut functions, symbols);
+    functions
 }
 
 fn from_symbols(elf: &Elf, symbols: &Symbols, frames: &[Frame], inner_symbols: &mut Vec<u64>) -> Vec<Draft> {

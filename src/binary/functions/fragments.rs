@@ -1,54 +1,43 @@
 //! Which function each `.cold` or `.warm` fragment was split from.
 
-use rustc_hash::FxHashMap;
-
-use super::{Details, FuncId};
+use super::{FuncId, Functions};
 use crate::binary::cfg::rows;
 use crate::binary::elf::{Symbol, Symbols};
+use crate::names;
 
-pub fn link(details: &mut [Details], symbols: &Symbols) {
-    let named = || {
-        let functions = details.iter().zip(0..);
-        functions.flat_map(|(details, id)| symbols.sorted[rows(&details.symbols)].iter().map(move |s| (FuncId(id), s)))
+/// Files of one name, each with a local function of one name, beyond which the search for a parent gives up.
+const MAX_NAMESAKES: usize = 256;
+
+pub fn link(functions: &mut Functions, symbols: &Symbols) {
+    let links: Vec<(FuncId, Option<FuncId>)> = {
+        let fragments = functions.names().filter_map(|(id, name)| Some((id, parent_name(name)?)));
+        let fragments = fragments.filter(|(id, _)| !functions.rows[id.index()].is_plt_stub);
+        fragments.map(|(id, name)| (id, find_parent(functions, symbols, id, name))).collect()
     };
-    let fragments = named().filter_map(|(id, symbol)| Some((id, symbol, parent_name(symbols.name(symbol))?)));
-    let fragments: Vec<(FuncId, &Symbol, &[u8])> = fragments.collect();
-    if fragments.is_empty() {
-        return;
-    }
-
-    let mut wanted: FxHashMap<&[u8], Candidates> = fragments.iter().map(|f| (f.2, Candidates::default())).collect();
-    for (id, symbol) in named() {
-        if let Some(candidates) = wanted.get_mut(symbols.name(symbol)) {
-            if symbol.is_global {
-                candidates.global = Some(id);
-            } else {
-                candidates.by_file.entry(symbol.file).or_insert(id);
-                // GNU ld lists hidden symbols, which it makes local, last and under no file of their own.
-                candidates.hidden = candidates.hidden.max(Some((symbol.file.unwrap_or(u32::MAX), id)));
-            }
-        }
-    }
-    for (id, symbol, name) in fragments {
-        let Candidates { by_file, global, hidden } = &wanted[name];
-        let parent = by_file.get(&symbol.file).copied().or(*global).or(hidden.map(|(_, id)| id));
-        details[id.index()].is_split = true;
+    for (id, parent) in links {
+        functions.details[id.index()].is_split = true;
         if let Some(parent) = parent.filter(|&parent| parent != id) {
-            details[id.index()].parent.get_or_insert(parent);
-            details[parent.index()].is_split = true;
+            functions.details[id.index()].parent.get_or_insert(parent);
+            functions.details[parent.index()].is_split = true;
         }
     }
 }
 
-/// The functions of one name.
-#[derive(Default)]
-struct Candidates {
-    by_file: FxHashMap<Option<u32>, FuncId>,
-    global: Option<FuncId>,
-    hidden: Option<(u32, FuncId)>,
+/// `None` for a name with its file, since the function also has one without.
+fn parent_name(name: &str) -> Option<&str> {
+    let is_suffix = |&dot: &usize| name[dot..].starts_with(".cold") || name[dot..].starts_with(".warm");
+    let dot = memchr::memrchr_iter(b'.', name.as_bytes()).find(is_suffix)?;
+    (name[dot..].matches('/').count() < 2 && dot < names::symbol(name).len()).then(|| &name[..dot])
 }
 
-fn parent_name(name: &[u8]) -> Option<&[u8]> {
-    let is_suffix = |&dot: &usize| name[dot..].starts_with(b".cold") || name[dot..].starts_with(b".warm");
-    memchr::memrchr_iter(b'.', name).find(is_suffix).map(|dot| &name[..dot])
+/// A local function of the fragment's own file, else a global one, else one that the linker made local.
+fn find_parent(functions: &Functions, symbols: &Symbols, fragment: FuncId, name: &str) -> Option<FuncId> {
+    let symbols_of = |id: FuncId| symbols.sorted[rows(&functions.details[id.index()].symbols)].iter();
+    let in_same_file = |own: &Symbol| {
+        let file = names::from_bytes(symbols.file_name(own)?);
+        let mut namesakes = (1..=MAX_NAMESAKES).map_while(|number| functions.find(&format!("{name}/{file}/{number}")));
+        namesakes.find(|&id| symbols_of(id).any(|symbol| symbol.file == own.file))
+    };
+    let local = symbols_of(fragment).take(MAX_NAMESAKES).find_map(in_same_file);
+    local.or_else(|| functions.find(name)).or_else(|| functions.find(&format!("{name}/1")))
 }

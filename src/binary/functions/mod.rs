@@ -89,12 +89,15 @@ impl Functions {
         rest.iter().take_while(move |(owner, _)| *owner == id).map(|(_, name)| name.as_str())
     }
 
+    /// Every name, the primary ones last.
+    fn names(&self) -> impl Iterator<Item = (FuncId, &str)> {
+        let primary = self.rows.iter().zip(0..).map(|(function, id)| (FuncId(id), function.name.as_str()));
+        self.aliases.iter().map(|(id, name)| (*id, name.as_str())).chain(primary)
+    }
+
     pub fn find(&self, name: &str) -> Option<FuncId> {
-        let by_name = self.by_name.get_or_init(|| {
-            let primary = self.rows.iter().zip(0..).map(|(function, id)| (FuncId(id), &function.name));
-            let names = self.aliases.iter().map(|(id, name)| (*id, name)).chain(primary);
-            names.map(|(id, name)| (xxh3_64(name.as_bytes()), id)).collect()
-        });
+        let by_name =
+            self.by_name.get_or_init(|| self.names().map(|(id, name)| (xxh3_64(name.as_bytes()), id)).collect());
         let id = *by_name.get(&xxh3_64(name.as_bytes()))?;
         (self.rows[id.index()].name == name || self.aliases(id).any(|alias| alias == name)).then_some(id)
     }

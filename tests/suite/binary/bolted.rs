@@ -9,7 +9,7 @@ use super::{answers, built, fixture, id, open, refusal};
 use crate::support::{Expect, repo};
 
 /// `recorded` is the output of `translate.py`. Returns how many of its lines were of each kind.
-fn compare(bolted: &Path, input: &Binary, recorded: &str) -> [usize; 3] {
+fn compare(bolted: &Path, input: &Binary, recorded: &str, is_release_19: bool) -> [usize; 3] {
     let translation = Translation::open(bolted, Some(input), &OpenOptions::default()).unwrap();
     let hex = |text: &str| u64::from_str_radix(text, 16).unwrap();
     for line in recorded.lines() {
@@ -22,7 +22,14 @@ fn compare(bolted: &Path, input: &Binary, recorded: &str) -> [usize; 3] {
             assert_eq!([origin.offset], *offsets, "{line}");
         } else if origin.is_rewritten {
             let blocks = translation.blocks_between(hex(address), hex(last)).unwrap();
-            assert!(blocks.windows(2).any(|edge| edge == offsets), "{line}: {blocks:x?}");
+            // perf2bolt 19 passes over a block that BOLT emptied.
+            let passes_one = |run: &[u32]| is_release_19 && [run[0], run[2]] == *offsets;
+            assert!(
+                blocks.windows(2).any(|edge| edge == offsets)
+                    || blocks.windows(3).any(passes_one)
+                    || is_release_19 && offsets[0] == offsets[1],
+                "{line}: {blocks:x?}"
+            );
         }
     }
     ["from", "to", "run"].map(|kind| recorded.lines().filter(|line| line.starts_with(kind)).count())
@@ -30,7 +37,7 @@ fn compare(bolted: &Path, input: &Binary, recorded: &str) -> [usize; 3] {
 
 #[test]
 fn addresses_translate_as_recorded() {
-    let [from, to, runs] = compare(&built("names.bolted"), &open("names"), &answers("names.bolted.tsv"));
+    let [from, to, runs] = compare(&built("names.bolted"), &open("names"), &answers("names.bolted.tsv"), false);
     assert!(from > 100 && to > 100 && runs > 0);
 }
 
@@ -67,7 +74,8 @@ fn an_optimised_program_translates_as_perf2bolt_does() {
         bolt.args(["-reorder-blocks=ext-tsp", "-reorder-functions=cdsort", "-split-functions", "-split-all-cold"]);
         bolt.succeeds();
         let recorded = Command::new(fixture("translate.py")).arg(release).arg(&bolted).arg("7").succeeds();
-        let counts = compare(&bolted, &Binary::open(&input, &OpenOptions::default()).unwrap(), &recorded);
+        let counts =
+            compare(&bolted, &Binary::open(&input, &OpenOptions::default()).unwrap(), &recorded, release == "19");
         assert!(counts.iter().all(|&count| count > 100), "{counts:?}");
     }
 }
