@@ -167,7 +167,10 @@ impl Elf {
 
     /// A section's contents, inflated if they are compressed.
     pub fn inflated(&self, name: &str) -> Option<Cow<'_, [u8]>> {
-        ElfFile64::<LE>::parse(&*self.bytes).ok()?.section_by_name(name)?.uncompressed_data().ok()
+        /// About the most that deflate can do. A header that claims more is damaged, and must not size a buffer.
+        const MAX_RATIO: u64 = 1024;
+        let stored = ElfFile64::<LE>::parse(&*self.bytes).ok()?.section_by_name(name)?.compressed_data().ok()?;
+        (stored.uncompressed_size / MAX_RATIO <= stored.data.len() as u64).then(|| stored.decompress().ok())?
     }
 
     fn records<T: Pod>(&self, section: &Section) -> &[T] {
