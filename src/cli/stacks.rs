@@ -17,6 +17,9 @@ pub struct Args {
     /// The binary that was sampled, under the file name that it ran with
     #[arg(long, value_name = "FILE")]
     binary: PathBuf,
+    /// What BOLT made of the binary with -enable-bat, if that is what ran
+    #[arg(long, value_name = "FILE")]
+    bolted_binary: Option<PathBuf>,
     /// Text from `perf script --show-mmap-events`, which may be compressed or a pipe
     #[arg(long, value_name = "FILE")]
     samples: PathBuf,
@@ -56,8 +59,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if args.inlines && format == Format::Samples {
         return Err(super::bad_usage("--format samples has no inlined frames; leave out --inlines"));
     }
-    let mut options =
-        Options { max_depth: args.max_depth, keep_order: format == Format::Samples, ..Options::default() };
+    let mut options = Options {
+        max_depth: args.max_depth,
+        keep_order: format == Format::Samples,
+        bolted: args.bolted_binary,
+        ..Options::default()
+    };
     if !args.evidence.is_empty() {
         options.evidence = args.evidence;
     }

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use super::fdata::{self, Fdata};
 use super::text::{self, Text};
 use super::traces::Traces;
-use super::{Builds, Loaded, Profile, aggregated, perf, place, release, sum, yaml};
-use crate::binary::{OpenOptions, Translation};
+use super::{Builds, Loaded, Profile, Sampled, aggregated, perf, place, release, sum, yaml};
+use crate::binary::OpenOptions;
 use crate::problem::Problem;
 
 /// Files that are parsed and summed, but not yet tied to a binary. Each format's sum is kept with its first file.
@@ -108,19 +108,10 @@ impl Parsed {
     }
 
     pub fn resolve(mut self, builds: Builds) -> Result<Loaded> {
-        let recorded = builds.old.unwrap_or(builds.new);
         let has_addresses = self.traces.is_some() || !self.perf_scripts.is_empty();
-        let bolted = builds.bolted.filter(|_| has_addresses);
-        let translation =
-            bolted.map(|path| Translation::open(path, Some(recorded), &OpenOptions::default())).transpose()?;
-        let image = match bolted.zip(translation.as_ref()) {
-            Some((path, bolted)) => {
-                perf::Image::new(path, bolted.build_id(), |offset| bolted.address_of_file_offset(offset))
-            }
-            None => perf::Image::of(recorded),
-        };
+        let sampled = Sampled::open(builds.old.unwrap_or(builds.new), builds.bolted.filter(|_| has_addresses))?;
         for path in std::mem::take(&mut self.perf_scripts) {
-            let (traces, warnings) = perf::traces(&path, &image)?;
+            let (traces, warnings) = perf::traces(&path, &sampled.image())?;
             self.add(&path, (Content::Traces(traces), warnings)).map_err(|problem| problem.in_file(&path))?;
         }
         let yaml = self.yaml.map(|(path, profile)| {
@@ -131,7 +122,7 @@ impl Parsed {
             Some(old) => (path, place::on_recorded(fdata.into_records(), old)),
             None => (path, Ok(place::on_namesakes(fdata.into_records(), builds.new))),
         });
-        let traces = self.traces.map(|(path, traces)| (path, traces.place(recorded, translation.as_ref())));
+        let traces = self.traces.map(|(path, traces)| (path, traces.place(&sampled)));
         let mut total = None;
         for (path, part) in [yaml, fdata, traces].into_iter().flatten() {
             let added = part.and_then(|mut part| {

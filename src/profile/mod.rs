@@ -12,6 +12,7 @@ pub mod perf;
 mod place;
 mod records;
 mod release;
+mod sampled;
 pub(crate) mod sum;
 mod text;
 mod traces;
@@ -22,6 +23,7 @@ use std::path::Path;
 use anyhow::Result;
 pub use load::{Parsed, load, read};
 pub use model::*;
+pub use sampled::Sampled;
 
 use crate::binary::Binary;
 use crate::files;

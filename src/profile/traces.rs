@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::records::{Place, Record, Records};
 use super::sum::{self, grow};
-use super::{Kind, Loaded, place};
-use crate::binary::{Binary, Exit, FuncId, Role, Translation};
+use super::{Kind, Loaded, Sampled, place};
+use crate::binary::{Exit, FuncId, Role};
 use crate::problem::Problem;
 
 /// Stands for every address outside the binary.
@@ -63,9 +63,8 @@ impl Traces {
         Ok(())
     }
 
-    /// With `bolted`, the addresses are in the file that BOLT made of `binary`.
-    pub fn place(self, binary: &Binary, bolted: Option<&Translation>) -> Result<Loaded, Problem> {
-        let code = Code { binary, bolted };
+    pub fn place(self, sampled: &Sampled) -> Result<Loaded, Problem> {
+        let (code, binary) = (Code(sampled), sampled.binary);
         let traces: Vec<_> = self.counts.into_iter().collect();
         let converted = traces.par_chunks(1024).map(|traces| {
             let mut converted = Converted::default();
@@ -89,7 +88,7 @@ impl Traces {
         let records = Records {
             kind: self.kind,
             events: self.events,
-            is_from_bolted: bolted.is_some(),
+            is_from_bolted: sampled.translation().is_some(),
             records,
             names: Vec::new(),
         };
@@ -137,7 +136,8 @@ impl Converted {
             return;
         };
         let moved = code
-            .bolted
+            .0
+            .translation()
             .zip(trace.end)
             .filter(|(bolted, _)| bolted.locate(trace.start, false).is_some_and(|origin| origin.is_rewritten));
         let steps = match moved {
@@ -156,28 +156,15 @@ impl Converted {
     }
 }
 
-struct Code<'a> {
-    binary: &'a Binary,
-    bolted: Option<&'a Translation>,
-}
+struct Code<'a>(&'a Sampled<'a>);
 
 impl Code<'_> {
     fn locate(&self, address: u64, is_branch_source: bool) -> Place {
-        if let Some(bolted) = self.bolted {
-            let origin = bolted.locate(address, is_branch_source);
-            let place = origin
-                .and_then(|origin| Some(Place { name: self.binary.find(origin.name)?.0 + 1, offset: origin.offset }));
-            return place.unwrap_or(Place::UNKNOWN);
-        }
-        let function = self.binary.containing(address);
-        function.map_or(Place::UNKNOWN, |id| Place {
-            name: id.0 + 1,
-            offset: (address - self.binary.function(id).address) as u32,
-        })
+        self.0.locate(address, is_branch_source).map_or(Place::UNKNOWN, |(id, offset)| Place { name: id.0 + 1, offset })
     }
 
     fn is_return(&self, place: Place) -> bool {
-        let cfg = place.name.checked_sub(1).and_then(|row| self.binary.cfg(FuncId(row)));
+        let cfg = place.name.checked_sub(1).and_then(|row| self.0.binary.cfg(FuncId(row)));
         let block = cfg.and_then(|cfg| Some((cfg, &cfg.blocks[cfg.block_at(place.offset)? as usize])));
         block.is_some_and(|(cfg, block)| {
             block.exit == Exit::Return && place::last_instruction(cfg, block) == place.offset
@@ -195,7 +182,7 @@ impl Code<'_> {
         if start.name != end.name || start.offset > end.offset {
             return None;
         }
-        let Some(cfg) = self.binary.cfg(FuncId(start.name - 1)) else { return Some(Vec::new()) };
+        let Some(cfg) = self.0.binary.cfg(FuncId(start.name - 1)) else { return Some(Vec::new()) };
         let block = |index: u32| &cfg.blocks[index as usize];
         let falls_through = |index: u32| cfg.successors(block(index)).contains(&(index + 1));
         let (mut first, last) = (cfg.block_at(start.offset)?, cfg.block_at(end.offset)?);

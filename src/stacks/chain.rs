@@ -93,9 +93,11 @@ impl<'a> ChainReader<'a> {
     fn site(&mut self, address: u64, is_leaf: bool) -> Site {
         let code = self.code;
         *self.sites[usize::from(is_leaf)].entry(address).or_insert_with(|| {
-            let instruction =
-                if is_leaf { code.is_instruction(address).then_some(address) } else { code.call_before(address) };
-            instruction.map_or(if code.owner(address).is_some() { Site::Misfit } else { Site::Outside }, Site::At)
+            let instruction = if is_leaf { code.instruction(address) } else { code.call_before(address) };
+            instruction.map_or(
+                if code.owner(code.original(address, false)).is_some() { Site::Misfit } else { Site::Outside },
+                Site::At,
+            )
         })
     }
 }

@@ -2,6 +2,8 @@
 
 use super::{Frame, Origin};
 use crate::binary::{Binary, Block, Callee, Cfg, Exit, FuncId, Instruction, Memory, Role};
+use crate::profile::Sampled;
+use crate::profile::perf::FOREIGN;
 
 /// The function that owns a stack frame: a `.cold` fragment runs in its parent's. `None` is all code outside the
 /// binary, and PLT stubs.
@@ -37,6 +39,7 @@ pub enum Target {
 #[derive(Clone, Copy)]
 pub struct Code<'a> {
     pub binary: &'a Binary,
+    pub sampled: &'a Sampled<'a>,
 }
 
 /// An instruction, in its block.
@@ -56,8 +59,23 @@ impl Decoded<'_> {
 }
 
 impl<'a> Code<'a> {
-    pub fn new(binary: &'a Binary) -> Self {
-        Self { binary }
+    pub fn new(sampled: &'a Sampled) -> Self {
+        Self { binary: sampled.binary, sampled }
+    }
+
+    /// Where a sampled address is in `binary`, which is what the other methods take unless they say otherwise.
+    pub fn original(self, sampled: u64, is_branch_source: bool) -> u64 {
+        match self.sampled.locate(sampled, is_branch_source) {
+            Some((id, offset)) => self.binary.function(id).address + u64::from(offset),
+            // BOLT's output keeps each function's old copy in its place, and some of those still run.
+            None if self.is_bolted() && self.binary.containing(sampled).is_none() => FOREIGN,
+            None => sampled,
+        }
+    }
+
+    /// BOLT changes the lengths of instructions and adds jumps, so an address leads back only to near its place.
+    fn is_bolted(self) -> bool {
+        self.sampled.translation().is_some()
     }
 
     fn function_at(self, address: u64) -> Option<FuncId> {
@@ -106,15 +124,21 @@ impl<'a> Code<'a> {
         })
     }
 
-    pub fn is_instruction(self, address: u64) -> bool {
-        self.decode(address).map_or(self.function_at(address).is_some(), |decoded| decoded.start == address)
+    /// The instruction at a sampled address.
+    pub fn instruction(self, sampled: u64) -> Option<u64> {
+        let address = self.original(sampled, false);
+        match self.decode(address) {
+            Some(decoded) => (decoded.start == address || self.is_bolted()).then_some(decoded.start),
+            None => self.function_at(address).map(|_| address),
+        }
     }
 
-    /// The call that left this return address.
+    /// The call that left a sampled return address.
     pub fn call_before(self, return_address: u64) -> Option<u64> {
-        let inside = return_address.checked_sub(1)?;
+        let inside = self.original(return_address.checked_sub(1)?, true);
         match self.decode(inside) {
-            Some(call) => (call.instruction.role == Role::Call && call.end == return_address).then_some(call.start),
+            Some(call) => (call.instruction.role == Role::Call && (call.end == inside + 1 || self.is_bolted()))
+                .then_some(call.start),
             None => self.function_at(inside).map(|_| inside),
         }
     }
@@ -151,6 +175,7 @@ impl<'a> Code<'a> {
             Role::Call => Transfer::Call,
             Role::Jump if source != target || is_to_entry && is_indirect => Transfer::TailCall,
             Role::Jump => Transfer::Local,
+            _ if self.is_bolted() && source == target => Transfer::Local,
             _ => Transfer::Impossible,
         }
     }

@@ -13,7 +13,7 @@ mod paths;
 mod render;
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 pub use labels::{Label, Labels};
@@ -21,6 +21,7 @@ pub use render::{write_folded, write_samples, write_svg};
 
 use crate::binary::{Binary, FuncId};
 use crate::problem::Problem;
+use crate::profile::Sampled;
 
 /// What may be used to put frames back, strongest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -44,11 +45,18 @@ pub struct Options {
     pub max_depth: usize,
     /// Whether to fill [`Stacks::order`], which takes four bytes for each sample.
     pub keep_order: bool,
+    /// What BOLT made of the binary, if that is what ran.
+    pub bolted: Option<PathBuf>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { evidence: <Evidence as clap::ValueEnum>::value_variants().to_vec(), max_depth: 128, keep_order: false }
+        Self {
+            evidence: <Evidence as clap::ValueEnum>::value_variants().to_vec(),
+            max_depth: 128,
+            keep_order: false,
+            bolted: None,
+        }
     }
 }
 
@@ -166,7 +174,8 @@ impl Stacks {
 
 /// Reads `perf script` text that was recorded on `binary`.
 pub fn recover(binary: &Binary, samples: &Path, options: &Options) -> Result<Stacks> {
-    let code = code::Code::new(binary);
+    let sampled = Sampled::open(binary, options.bolted.as_deref())?;
+    let code = code::Code::new(&sampled);
     let observed = observe::observe(code, samples, options)?;
     let mut inferrer = infer::Inferrer::new(code, graph::Graph::new(code, &observed.edges), options);
     let mut filled: Vec<_> = (observed.stacks.into_iter().zip(0usize..))

@@ -9,7 +9,7 @@ use super::chain::{ChainReader, Fit};
 use super::code::{Code, Owner, Transfer};
 use super::{Evidence, Options, Origin, Proof};
 use crate::problem::Problem;
-use crate::profile::perf::{self, Addresses, Branch, FOREIGN, Image, Sample, Sink};
+use crate::profile::perf::{self, Addresses, Branch, FOREIGN, Sample, Sink};
 
 /// A frame, and what is known of the gap between it and the next one towards the root.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,7 +52,7 @@ pub struct Observed {
 }
 
 pub fn observe(code: Code, path: &Path, options: &Options) -> Result<Observed, Problem> {
-    let (observers, warnings) = perf::scan(path, &Image::of(code.binary), || Observer::new(code, options))?;
+    let (observers, warnings) = perf::scan(path, &code.sampled.image(), || Observer::new(code, options))?;
     let mut fit = Fit::default();
     observers.iter().for_each(|observer| fit.add(observer.reader.fit));
     // On another build nearly all miss; on the right one, only what a broken frame-pointer chain picks up.
@@ -106,6 +106,7 @@ impl Step {
     #[cold]
     fn new(code: Code, from: u64, to: u64) -> Self {
         let call = code.call_before(to).unwrap_or(FOREIGN);
+        let (from, to) = (code.original(from, true), code.original(to, false));
         Self { from, to, transfer: code.transfer(from, to), source: code.owner(from), target: code.owner(to), call }
     }
 }
@@ -193,10 +194,10 @@ impl<'a> Observer<'a> {
     }
 
     fn read_chain(&mut self, sample: &Sample, addresses: &mut Addresses) {
-        let is_leaf_ours = self.taken.first().map(|&row| self.steps[row as usize].target.is_some());
-        self.reader.read(&sample.frames, addresses, is_leaf_ours, &mut self.chain);
+        let newest = self.taken.first().map(|&row| &self.steps[row as usize]);
+        self.reader.read(&sample.frames, addresses, newest.map(|step| step.target.is_some()), &mut self.chain);
         if self.chain.is_empty() {
-            self.chain.push(if is_leaf_ours == Some(true) { sample.branches[0].to } else { FOREIGN });
+            self.chain.push(newest.filter(|step| step.target.is_some()).map_or(FOREIGN, |step| step.to));
         }
     }
 

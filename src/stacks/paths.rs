@@ -61,3 +61,31 @@ fn shortest<N: Copy + Eq + Hash>(start: N, goal: N, successors: &mut impl FnMut(
     path.reverse();
     Some(path)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_shared_is_what_no_path_can_do_without() {
+        const GOAL: u64 = 6;
+        for seed in 0..2000u64 {
+            let has_edge = |from: u64, to: u64| {
+                xxhash_rust::xxh3::xxh3_64_with_seed(&[from as u8, to as u8], seed).is_multiple_of(4)
+            };
+            let successors = |from: u64| Vec::from_iter((0..=GOAL).filter(|&to| has_edge(from, to)));
+            let is_cut_by = |is_removed: &dyn Fn(u64, u64) -> bool| {
+                let mut without = |from| successors(from).into_iter().filter(|&to| !is_removed(from, to)).collect();
+                shortest(0, GOAL, &mut without).is_none()
+            };
+            for pair in survey(0, GOAL, successors).unwrap_or_default().windows(2) {
+                assert_eq!(pair[0].is_shared, is_cut_by(&|from, _| from == pair[0].node), "{seed}");
+                assert_eq!(
+                    pair[0].has_one_way_on,
+                    is_cut_by(&|from, to| (from, to) == (pair[0].node, pair[1].node)),
+                    "{seed}"
+                );
+            }
+        }
+    }
+}

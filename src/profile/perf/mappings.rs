@@ -9,7 +9,6 @@ use memchr::memmem;
 use rustc_hash::FxHashMap;
 
 use super::Frame;
-use crate::binary::Binary;
 use crate::problem::Problem;
 use crate::profile::numbers::leading_number;
 
@@ -23,10 +22,6 @@ pub struct Image<'a> {
 }
 
 impl<'a> Image<'a> {
-    pub fn of(binary: &'a Binary) -> Self {
-        Self::new(binary.path(), binary.build_id(), |offset| binary.address_of_file_offset(offset))
-    }
-
     pub fn new(
         path: &'a Path,
         build_id: Option<String>,

@@ -62,6 +62,27 @@ fn llvm_bolt_19_takes_what_we_write_for_it() {
 }
 
 #[test]
+#[ignore = "needs llvm-bolt-19"]
+fn the_release_is_told_by_keys_or_else_by_hashes() {
+    let (binary, folder) = (demo("stackvm/new", "binary"), tempfile::tempdir().unwrap());
+    let [from_19, from_22] = ["19.yaml", "22.yaml"].map(|name| folder.path().join(name));
+    let mut bolt = Command::new("llvm-bolt-19");
+    bolt.arg(&binary)
+        .arg("-data")
+        .arg(demo("stackvm/new", "profile.fdata"))
+        .arg("-w")
+        .arg(&from_19)
+        .args(["-o", "/dev/null"])
+        .succeeds();
+    let text = demo_text("stackvm/new", "profile.yaml");
+    std::fs::write(&from_22, String::from_iter(text.split_inclusive('\n').filter(|line| !line.contains("extern:"))))
+        .unwrap();
+    let release = |path| profile::read(&[path]).unwrap().bolt_version(&binary, &OpenOptions::default()).unwrap();
+    let files = [from_19, from_22, demo("stackvm/new", "profile.yaml"), demo("stackvm/new", "profile.fdata")];
+    assert_eq!(files.map(release), [Some(19), Some(22), Some(22), None]);
+}
+
+#[test]
 #[ignore = "needs merge-fdata-22"]
 fn the_wrapped_lines_of_merge_fdata_are_read() {
     let path = demo("router/old", "profile.yaml");
@@ -117,12 +138,16 @@ fn through_perf2bolt(binary: &Path, aggregated: &str) -> Vec<u8> {
 
 #[test]
 #[ignore = "needs llvm-bolt-22, perf2bolt-22, cc and ../shared"]
-fn samples_of_bolts_output_give_the_profile_that_perf2bolt_makes() {
+fn samples_of_bolts_output_give_stacks_and_the_profile_that_perf2bolt_makes() {
     let folder = tempfile::tempdir().unwrap();
     let [sampler, original, profile, bolted, samples] =
         ["sampler", "tails", "profile", "bolted", "samples"].map(|name| folder.path().join(name));
     let compile = |source, output: &Path| {
-        Command::new("cc").args(["-O2", "-Wl,-q,--build-id", "-o"]).arg(output).arg(repo(source)).succeeds()
+        Command::new("cc")
+            .args(["-O2", "-fno-omit-frame-pointer", "-Wl,-q,--build-id", "-o"])
+            .arg(output)
+            .arg(repo(source))
+            .succeeds()
     };
     compile("../shared/tools/branch-sampler.c", &sampler);
     compile("../shared/samples/stacks/tails.c", &original);
@@ -138,6 +163,16 @@ fn samples_of_bolts_output_give_the_profile_that_perf2bolt_makes() {
     let (binary, theirs) = (open(&original), through_perf2bolt(&bolted, &sample(&bolted)));
     let ours = profile::load(std::slice::from_ref(&samples), Builds { bolted: Some(&bolted), ..recorded_on(&binary) });
     assert!(theirs.starts_with(b"boltedcollection"));
+    let mut stacks = crate::support::profmatch();
+    stacks
+        .arg("stacks")
+        .arg("--binary")
+        .arg(&original)
+        .arg("--bolted-binary")
+        .arg(&bolted)
+        .arg("--samples")
+        .arg(&samples);
+    assert!(stacks.succeeds().contains(";main;case_chain;chain_a;chain_b;chain_c;leaf_chain "));
     assert_same_counts(&ours.unwrap().profile, &load(&[theirs], recorded_on(&binary)).unwrap().profile);
     assert_eq!(
         profile::load(&[samples], recorded_on(&binary)).unwrap_err().downcast::<Problem>().unwrap().code,

@@ -110,3 +110,12 @@ fn a_callback_is_the_one_whose_address_a_caller_took_and_not_the_one_that_was_sa
     assert_eq!(last(&[other_callback, "main:6 leaf:2"], None), "main join leaf");
     assert_eq!(last(&[other_callback, "protect:3 main:6 leaf:2"], None), "protect main chain_a chain_b leaf");
 }
+
+#[test]
+fn aarch64_stacks_are_filled_alike() {
+    let program = Program::at(&crate::support::repo("tests/fixtures/stacks/tails_arm64"));
+    let records = program.records("middle:2>relay relay>leaf", 0);
+    for (stack, records) in [("main:2 middle:2 leaf:2", ""), ("main:2 leaf:0", ""), ("main:2 leaf:4", &records)] {
+        assert_eq!(program.names(&(program.frames(stack, 0) + records), None), ["main middle relay leaf"], "{stack}");
+    }
+}

@@ -1,6 +1,6 @@
 //! Writes samples for the fixture, naming an instruction as `FUNCTION:N`, the Nth of its function from 0.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use profmatch::binary::{Binary, OpenOptions};
 use profmatch::problem::Problem;
@@ -21,7 +21,11 @@ pub fn path() -> PathBuf {
 
 impl Program {
     pub fn open() -> Self {
-        Self { binary: Binary::open(&path(), &OpenOptions::default()).unwrap() }
+        Self::at(&path())
+    }
+
+    pub fn at(path: &Path) -> Self {
+        Self { binary: Binary::open(path, &OpenOptions::default()).unwrap() }
     }
 
     /// The link-time address of an instruction, or of the one `skip` further on.
