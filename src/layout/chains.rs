@@ -1,12 +1,14 @@
 //! Greedy joining of chains, best gain first. Block orders and function orders differ only in their [`Objective`].
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+
 use std::collections::hash_map::Entry;
 use std::mem::take;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+
+use super::queue::{Offer, Queue};
 
 /// Gains up to this are rounding error.
 pub const NO_GAIN: f64 = 1e-8;
@@ -108,19 +110,17 @@ struct Link {
     scored_at: u32,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Offer {
-    /// A positive float's bits, which sort as it does.
-    gain: u64,
-    rank: Reverse<(u32, u32)>,
-    link: u32,
-    scored_at: u32,
-}
-
 #[derive(Default)]
 struct Links {
     rows: Vec<Link>,
     by_ends: FxHashMap<(u32, u32), u32>,
+}
+
+impl Links {
+    fn stands(&self, offer: &Offer) -> bool {
+        let link = &self.rows[offer.link as usize];
+        !link.jumps.is_empty() && link.scored_at == offer.scored_at
+    }
 }
 
 fn pair(a: u32, b: u32) -> (u32, u32) {
@@ -161,13 +161,11 @@ impl<'a> Chains<'a> {
     pub fn join_all<O: Objective>(mut self, objective: &O) -> Vec<Chain> {
         let mut links = self.link();
         let offers = (0..links.rows.len() as u32).filter_map(|link| self.offer(objective, &links, link));
-        let mut queue: BinaryHeap<Offer> = offers.map(|(offer, _)| offer).collect();
+        let mut queue = Queue::default();
+        queue.extend(offers.map(|(offer, _)| offer));
         let (mut clock, mut eager_updates) = (0, O::EAGER_UPDATES);
-        while let Some(old) = queue.pop() {
+        while let Some(old) = queue.pop(|offer| links.stands(offer)) {
             let link = &links.rows[old.link as usize];
-            if link.jumps.is_empty() || link.scored_at != old.scored_at {
-                continue;
-            }
             let outdated = link.ends.iter().any(|&end| self.chain(end).changed_at > old.scored_at);
             links.rows[old.link as usize].scored_at = clock;
             let Some((offer, join)) = self.offer(objective, &links, old.link) else { continue };
@@ -222,7 +220,7 @@ impl<'a> Chains<'a> {
         Some((Offer { gain: join.gain.to_bits(), rank, link, scored_at }, join))
     }
 
-    /// Hands the links of one end of `link` to the end that has more. Returns that end and the links that changed.
+    /// Hands the links of one end of `link` to the end that has more. Returns that end and the links that grew.
     fn relink(&mut self, links: &mut Links, link: u32) -> (u32, Vec<u32>) {
         let [a, b] = links.rows[link as usize].ends;
         let (kept, gone) = if self.chain(a).links.len() >= self.chain(b).links.len() { (a, b) } else { (b, a) };
@@ -240,7 +238,7 @@ impl<'a> Chains<'a> {
             match links.by_ends.entry(pair(row.ends[0], row.ends[1])) {
                 Entry::Vacant(free) => {
                     self.chains[kept as usize].links.push(moved);
-                    changed.push(*free.insert(moved));
+                    free.insert(moved);
                 }
                 Entry::Occupied(twin) => {
                     let jumps = take(&mut row.jumps);

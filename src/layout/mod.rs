@@ -5,6 +5,7 @@ pub(crate) mod chains;
 mod counts;
 mod exact;
 mod ext_tsp;
+mod queue;
 
 pub use accept::{Accepted, AcceptedFunction, accept};
 pub use counts::{CallCount, Counts};
