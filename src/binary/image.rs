@@ -93,9 +93,16 @@ impl Image {
         &data[data.partition_point(|data| data.end <= address)..]
     }
 
-    /// In a binary of fixed position, whether this number could be the address of some of its code or data.
+    /// Whether code could mean an address by this number. Linux maps nothing in the first 64 KiB.
+    #[inline]
+    pub fn may_be_address(&self, value: i64) -> bool {
+        !self.elf.is_position_independent && value.unsigned_abs() >= 1 << 16
+    }
+
+    /// In a binary of fixed position, whether this number is the address of some of its code or data.
+    #[inline]
     pub fn is_fixed_address(&self, value: u64) -> bool {
-        !self.elf.is_position_independent && self.elf.section_at(value).is_some()
+        self.may_be_address(value as i64) && self.elf.section_at(value).is_some()
     }
 
     /// What a call through the pointer at this address reaches.

@@ -9,6 +9,7 @@ pub struct Listing {
     pub instructions: Vec<Instruction>,
     /// The instructions that pass control elsewhere, by their rows.
     pub transfers: Vec<(u32, Transfer)>,
+    pub indirect_jumps: Vec<IndirectJump>,
     pub tables: Vec<Table>,
     /// Addresses in the function that its own code takes.
     pub taken_labels: Vec<u64>,
@@ -25,7 +26,8 @@ pub enum Transfer {
     Jump(u64),
     Branch(Condition, u64),
     Call(Destination),
-    Indirect(IndirectJump),
+    /// A row of [`Listing::indirect_jumps`].
+    Indirect(u32),
     Return,
     Trap,
 }
@@ -84,21 +86,28 @@ impl Listing {
         Self {
             instructions: Vec::with_capacity(instructions),
             transfers: Vec::with_capacity(instructions / 2),
-            strict_text: Vec::with_capacity(instructions * 16),
+            strict_text: Vec::with_capacity(instructions * 18 + 32),
             strict_starts: Vec::with_capacity(instructions + 1),
             ..Self::default()
         }
     }
 
     /// Its operands follow.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, instruction: Instruction, spelling: &Spelling, transfer: Option<Transfer>) {
-        self.transfers.extend(transfer.map(|transfer| (self.instructions.len() as u32, transfer)));
+        if let Some(transfer) = transfer {
+            self.transfers.push((self.instructions.len() as u32, transfer));
+        }
         self.strict_starts.push(self.strict_text.len() as u32);
         if !is_inner_jump(&instruction) {
             spelling.name.append_to(&mut self.strict_text);
         }
         self.instructions.push(instruction);
+    }
+
+    pub fn note_indirect(&mut self, jump: IndirectJump) -> Transfer {
+        self.indirect_jumps.push(jump);
+        Transfer::Indirect(self.indirect_jumps.len() as u32 - 1)
     }
 
     /// Gives an instruction another opcode, whose name is as long.
@@ -109,7 +118,7 @@ impl Listing {
     }
 
     /// Little-endian, without leading zeros.
-    #[inline]
+    #[inline(always)]
     pub fn push_operand(&mut self, value: i64) {
         let length = self.strict_text.len() + 8 - ((value | 1).leading_zeros() / 8) as usize;
         self.strict_text.extend_from_slice(&value.to_le_bytes());

@@ -112,15 +112,15 @@ fn relocated(image: &Image) -> (Vec<u64>, Vec<(u64, bool)>) {
     let mut entries: Vec<u64> = targets.filter(|&target| functions.surrounding(target).is_some()).collect();
 
     let mut labels = Vec::new();
-    let kept = image.relocations.iter().flat_map(|relocations| relocations.all());
+    // In a binary that can be loaded anywhere, the loader has a relocation for every address.
+    let are_overridden = image.decoder.loader_overrides_linker() && image.elf.is_position_independent;
+    let kept = image.relocations.iter().filter(|_| !are_overridden).flat_map(|relocations| relocations.all());
     for relocation in kept.filter(|relocation| kind(relocation.r_type) == RelocationKind::Address) {
         let target = relocation.target();
         let Some(holder) = functions.surrounding(target) else { continue };
         let names_other_function = relocation.symbol_type != object::elf::STT_SECTION
             && functions.containing(relocation.symbol_address).is_some_and(|named| named != holder);
-        if names_other_function
-            || image.decoder.loader_overrides_linker() && image.dynamic.at(relocation.address).is_some()
-        {
+        if names_other_function {
             continue;
         }
         match functions.containing(relocation.address) {

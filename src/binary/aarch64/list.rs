@@ -48,7 +48,7 @@ pub fn list(arm: &AArch64, image: &Image, body: &Body) -> Option<Listing> {
             Form::Branch(condition, target) => Some(Transfer::Branch(condition, target)),
             Form::Call(target) => Some(Transfer::Call(Destination::Address(target))),
             Form::CallRegister => Some(Transfer::Call(destination())),
-            Form::JumpToRegister => Some(Transfer::Indirect(IndirectJump {
+            Form::JumpToRegister => Some(listing.note_indirect(IndirectJump {
                 guess: Guess::Unknown,
                 destination: destination(),
                 pattern_start: offset,

@@ -52,7 +52,8 @@ pub fn cut(
                     }
                     exit = Exit::Branch(condition);
                 }
-                Transfer::Indirect(facts) => {
+                Transfer::Indirect(jump) => {
+                    let facts = listing.indirect_jumps[jump as usize];
                     if let Guess::Table(table) = facts.guess {
                         let targets = listing.tables[table as usize].targets.iter();
                         let mut targets: Vec<u32> = targets.filter_map(|&target| starts.block_at(target)).collect();

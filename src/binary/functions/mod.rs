@@ -71,11 +71,13 @@ pub struct Functions {
 }
 
 impl Functions {
+    #[inline]
     pub fn containing(&self, address: u64) -> Option<FuncId> {
         self.by_address.containing(address).map(FuncId)
     }
 
     /// The function that holds this address anywhere but at its start.
+    #[inline]
     pub fn surrounding(&self, address: u64) -> Option<FuncId> {
         self.containing(address).filter(|&id| self.start(id) != address)
     }

@@ -28,7 +28,7 @@ impl<'a, R: Iterator<Item = Relocation>> Addresses<'a, R> {
             let address = instruction.memory_displacement64();
             let named = if is_transfer { None } else { self.named_by_relocation(instruction) };
             Some((address, named.unwrap_or_else(|| self.image.object_start(address))))
-        } else if is_transfer || self.image.elf.is_position_independent {
+        } else if is_transfer {
             None
         } else {
             Some((value as u64, self.absolute(instruction, field, value as u64)?))

@@ -18,8 +18,8 @@ impl<'a> Features<'a> {
         Self { image, start: body.address, has_frame_pointer: false }
     }
 
-    /// For an instruction that is no jump or call.
-    #[inline]
+    /// For any instruction but a direct jump or call.
+    #[inline(always)]
     pub fn of(&mut self, instruction: &Instruction) -> (Role, Option<i32>, Memory) {
         use Mnemonic::*;
         let (mut memory, mut immediate) = (self.memory(instruction), immediate(instruction));
@@ -28,6 +28,8 @@ impl<'a> Features<'a> {
         }
         let role = match instruction.mnemonic() {
             Nop | Endbr64 => return (Role::Nop, None, Memory::None),
+            Call => Role::Call,
+            Jmp => Role::Jump,
             Cmp | Test | Bt | Ptest | Vptest | Comisd | Comiss | Ucomisd | Ucomiss | Vcomisd | Vcomiss | Vucomisd
             | Vucomiss => Role::Compare,
             // The size of the frame changes with the number of spills.
@@ -48,7 +50,7 @@ impl<'a> Features<'a> {
     }
 
     #[inline]
-    pub fn memory(&self, instruction: &Instruction) -> Memory {
+    fn memory(&self, instruction: &Instruction) -> Memory {
         if !has_memory_operand(instruction) {
             return Memory::None;
         }

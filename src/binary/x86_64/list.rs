@@ -1,16 +1,19 @@
-//! A function's instructions under LLVM's names, with BOLT's rewriting of jumps.
+//! A function's instructions under LLVM's names, with BOLT's rewriting of jumps and addresses.
 
 use iced_x86::{Code, Instruction, Mnemonic, OpKind};
 
 use super::addresses::Addresses;
 use super::features::Features;
-use super::indirect::{self, Pattern};
+use super::indirect::Pattern;
 use super::operand::{self, FORMS, Field};
-use super::{X86_64, decode, jump_tables};
+use super::scan::{Scan, scan};
+use super::table::Opcode;
+use super::{X86_64, jump_tables};
 use crate::binary::cfg::{self, Condition, Memory, Role};
 use crate::binary::decoder::TableStart;
+use crate::binary::elf::Relocation;
 use crate::binary::image::{Body, Image};
-use crate::binary::listing::{Destination, Guess, IndirectJump, Listing, Transfer, is_inner_jump};
+use crate::binary::listing::{Destination, Guess, IndirectJump, Listing, Transfer};
 
 const LOCK: u8 = 0xf0;
 /// The table keeps `LOCK_PREFIX` under a code that no instruction has.
@@ -22,170 +25,183 @@ const OTHER_CONDITION: Condition = Condition(16);
 
 pub fn list(x86: &X86_64, image: &Image, body: &Body, all_tables: &[TableStart]) -> Option<Listing> {
     let Scan { code, patterns, table_starts } = scan(image, body)?;
-    let mut listing = Listing::with_capacity(code.len());
     let tables = jump_tables::read(image, body, &code, &table_starts, all_tables);
-    let mut patterns = patterns.into_iter();
-    let mut features = Features::new(image, body);
-    let mut addresses = Addresses::new(image, x86.release, image.relocations_in(body.addresses()));
-    let mut last_epilogue = None;
+    let mut lister = Lister {
+        x86,
+        image,
+        body,
+        listing: Listing { tables, ..Listing::with_capacity(code.len()) },
+        patterns: patterns.into_iter(),
+        features: Features::new(image, body),
+        addresses: Addresses::new(image, x86.release, image.relocations_in(body.addresses())),
+        last_epilogue: None,
+    };
+    code.iter().try_for_each(|instruction| lister.add(instruction))?;
+    Some(lister.listing)
+}
 
-    for instruction in &code {
-        let mut offset = (instruction.ip() - body.address) as u32;
-        let row = |offset, key: usize, mnemonic, (role, immediate, memory)| cfg::Instruction {
-            offset,
-            opcode: key as u16,
-            mnemonic,
-            role,
-            immediate,
-            memory,
-        };
-        if instruction.has_lock_prefix() && body.code[offset as usize] == LOCK {
-            let spelling = &x86.table.get(LOCK_KEY)?.spelling;
-            listing.push(row(offset, LOCK_KEY, spelling.rank, (Role::Other, None, Memory::None)), spelling, None);
+struct Lister<'a, R: Iterator> {
+    x86: &'a X86_64,
+    image: &'a Image,
+    body: &'a Body<'a>,
+    listing: Listing,
+    patterns: std::vec::IntoIter<(Pattern, u64)>,
+    features: Features<'a>,
+    addresses: Addresses<'a, R>,
+    last_epilogue: Option<u32>,
+}
+
+impl<'a, R: Iterator<Item = Relocation>> Lister<'a, R> {
+    /// `None` if LLVM does not know the instruction.
+    #[inline(always)]
+    fn add(&mut self, instruction: &Instruction) -> Option<()> {
+        let mut offset = (instruction.ip() - self.body.address) as u32;
+        if instruction.has_lock_prefix() && self.body.code[offset as usize] == LOCK {
+            self.push(offset, LOCK_KEY, (Role::Other, None, Memory::None), None)?;
             offset += 1;
         }
+        if instruction.op0_kind() == OpKind::NearBranch64 {
+            return self.add_direct_transfer(offset, instruction);
+        }
 
-        let mut key = operand::key(instruction);
-        let mut transfer = transfer(instruction);
-        let mut table_operand = false;
-        let mut traits = match &mut transfer {
-            None | Some(Transfer::Return | Transfer::Trap) => features.of(instruction),
-            Some(Transfer::Call(_)) => (Role::Call, None, features.memory(instruction)),
-            Some(Transfer::Jump(_)) => {
-                key = JUMP_KEY;
-                (Role::Jump, None, Memory::None)
+        let transfer = match instruction.code() {
+            Code::Call_rm64 => Some(Transfer::Call(destination(instruction))),
+            Code::Jmp_rm64 => match self.indirect_jump(instruction)? {
+                Transfer::Jump(target) => return self.add_jump(offset, target),
+                transfer => Some(transfer),
+            },
+            Code::Retnq | Code::Retnq_imm16 | Code::Retfd | Code::Retfq | Code::Iretd | Code::Iretq => {
+                Some(Transfer::Return)
             }
-            Some(Transfer::Branch(..)) => {
-                key = instruction.code().as_short_branch() as usize * FORMS;
-                listing.is_unsupported |=
-                    instruction.is_loop() || instruction.is_loopcc() || instruction.is_jcx_short();
-                (Role::Jump, None, Memory::None)
+            Code::Hlt | Code::Ud2 | Code::Ud1_r16_rm16 | Code::Ud1_r32_rm32 | Code::Ud1_r64_rm64 => {
+                Some(Transfer::Trap)
             }
-            Some(Transfer::Indirect(jump)) => {
-                let (pattern, start) = patterns.next()?;
-                (jump.pattern_start, jump.last_epilogue) = ((start - body.address) as u32, last_epilogue);
-                match pattern {
-                    Pattern::Table { address, .. } => {
-                        jump.guess = Guess::Table(table_starts.partition_point(|start| start.0 < address) as u32);
-                        table_operand = true;
+            _ => None,
+        };
+        let is_epilogue = matches!(instruction.mnemonic(), Mnemonic::Pop | Mnemonic::Leave | Mnemonic::Popfq);
+        self.last_epilogue = if is_epilogue { Some(offset) } else { self.last_epilogue };
+
+        let features = self.features.of(instruction);
+        for source in &self.push(offset, operand::key(instruction), features, transfer)?.operands {
+            source.read(
+                instruction,
+                &self.x86.table.registers,
+                #[inline(always)]
+                |value, field| {
+                    let is_relative = field == Field::Displacement && instruction.is_ip_rel_memory_operand();
+                    if is_relative || field != Field::Other && self.image.may_be_address(value) {
+                        self.push_address(instruction, field, value, transfer.is_some());
+                    } else {
+                        self.listing.push_operand(value);
                     }
-                    Pattern::TailCall => jump.guess = Guess::TailCall,
-                    Pattern::Fixed(target) => {
-                        (key, transfer) = (JUMP_KEY, Some(Transfer::Jump(target)));
-                        listing.taken_labels.push(target);
-                    }
-                    Pattern::None => {}
-                }
-                (Role::Jump, None, features.memory(instruction))
+                },
+            );
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn add_direct_transfer(&mut self, offset: u32, instruction: &Instruction) -> Option<()> {
+        let (code, target) = (instruction.code(), instruction.near_branch64());
+        if self.image.is_past_end(self.body, target) {
+            return self.push(offset, NOP_KEY, (Role::Nop, None, Memory::None), None).map(drop);
+        }
+        let (role, transfer) = match code {
+            Code::Jmp_rel8_64 | Code::Jmp_rel32_64 => return self.add_jump(offset, target),
+            Code::Call_rel32_64 => (Role::Call, Transfer::Call(Destination::Address(target))),
+            _ if code.is_jcc_short_or_near() => {
+                (Role::Jump, Transfer::Branch(Condition(code.condition_code() as u8 - 1), target))
+            }
+            _ => {
+                self.listing.is_unsupported |= code.mnemonic() != Mnemonic::Xbegin;
+                (Role::Jump, Transfer::Branch(OTHER_CONDITION, target))
             }
         };
-        if instruction.op0_kind() == OpKind::NearBranch64 && image.is_past_end(body, instruction.near_branch64()) {
-            (key, transfer, traits) = (NOP_KEY, None, (Role::Nop, None, Memory::None));
+        self.push(offset, code.as_short_branch() as usize * FORMS, (role, None, Memory::None), Some(transfer))?;
+        self.push_target(target);
+        if let Transfer::Branch(condition, _) = transfer
+            && condition != OTHER_CONDITION
+        {
+            self.listing.push_operand(condition.0.into());
         }
-        if matches!(instruction.mnemonic(), Mnemonic::Pop | Mnemonic::Leave | Mnemonic::Popfq) {
-            last_epilogue = Some(offset);
-        }
+        Some(())
+    }
 
-        let opcode = x86.table.get(key)?;
-        let stays_inside = matches!(transfer, Some(Transfer::Jump(target)) if body.contains(target));
-        let row = row(offset, key, if stays_inside { 0 } else { opcode.spelling.rank }, traits);
-        listing.push(row, &opcode.spelling, transfer);
-        if is_inner_jump(&row) {
-            continue;
-        }
-        for source in &opcode.operands {
-            source.read(instruction, &x86.table.registers, |value, field| match field {
-                Field::Other => listing.push_operand(value),
-                Field::Target => listing.push_reference(image.code_symbol(value as u64), 0),
-                Field::Displacement if table_operand => {}
-                Field::Displacement | Field::Immediate => {
-                    let Some((address, symbol)) = addresses.of(instruction, field, value, transfer.is_some()) else {
-                        return listing.push_operand(value);
-                    };
-                    if body.contains(address) && address != body.address {
-                        listing.taken_labels.push(address);
-                    }
-                    if image.functions.containing(symbol).is_some() && image.functions.containing(address).is_some() {
-                        return;
-                    }
-                    let is_table = tables.iter().any(|table| table.contains(symbol));
-                    let value = image.code_symbol(symbol).filter(|_| !is_table);
-                    listing.push_reference(value, address.wrapping_sub(symbol) as i64);
-                }
-            });
+    fn add_jump(&mut self, offset: u32, target: u64) -> Option<()> {
+        self.push(offset, JUMP_KEY, (Role::Jump, None, Memory::None), Some(Transfer::Jump(target)))?;
+        self.push_target(target);
+        Some(())
+    }
+
+    #[inline(always)]
+    fn push(
+        &mut self,
+        offset: u32,
+        key: usize,
+        (role, immediate, memory): (Role, Option<i32>, Memory),
+        transfer: Option<Transfer>,
+    ) -> Option<&'a Opcode> {
+        let opcode = self.x86.table.get(key)?;
+        let stays_inside = matches!(transfer, Some(Transfer::Jump(target)) if self.body.contains(target));
+        let mnemonic = if stays_inside { 0 } else { opcode.spelling.rank };
+        let row = cfg::Instruction { offset, opcode: key as u16, mnemonic, role, immediate, memory };
+        self.listing.push(row, &opcode.spelling, transfer);
+        Some(opcode)
+    }
+
+    #[inline(always)]
+    fn push_target(&mut self, target: u64) {
+        if !self.body.contains(target) {
+            self.listing.push_reference(self.image.code_symbol(target), 0);
         }
     }
-    listing.tables = tables;
-    Some(listing)
-}
 
-struct Scan {
-    code: Vec<Instruction>,
-    /// For each indirect jump.
-    patterns: Vec<(Pattern, u64)>,
-    /// Sorted addresses, and whether the table there is relative.
-    table_starts: Vec<(u64, bool)>,
-}
-
-/// Decodes, and finds the jump tables: the operands that refer to them hash differently.
-fn scan(image: &Image, body: &Body) -> Option<Scan> {
-    let mut code = Vec::with_capacity(body.code.len() / 3);
-    let (mut patterns, mut table_starts) = (Vec::new(), Vec::new());
-    let mut decoder = decode(body.code, body.address);
-    while decoder.can_decode() {
-        let instruction = code.push_mut(Instruction::default());
-        decoder.decode_out(instruction);
-        let instruction = *instruction;
-        if instruction.is_ip_rel_memory_operand() && image.relocations.is_some() {
-            let address = instruction.memory_displacement64();
-            table_starts.extend(jump_tables::is_table(image, body, address, true).then_some((address, true)));
+    #[inline(never)]
+    fn push_address(&mut self, instruction: &Instruction, field: Field, value: i64, is_transfer: bool) {
+        let (image, tables, place) = (self.image, &self.listing.tables, instruction.memory_displacement64());
+        let table_at = |address| tables[..tables.partition_point(|table| table.address <= address)].last();
+        if field == Field::Displacement && table_at(place).is_some_and(|table| table.address == place) {
+            return;
         }
-        match instruction.code() {
-            Code::INVALID => {
-                let rest = &body.code[(instruction.ip() - body.address) as usize..];
-                code.pop();
-                rest.iter().all(|&byte| byte == 0).then_some(())?;
-                break;
-            }
-            Code::Jmp_rm64 => {
-                let (pattern, start) = indirect::explain(image, body, &code);
-                if let Pattern::Table { address, is_relative } = pattern {
-                    table_starts.push((address, is_relative));
-                }
-                patterns.push((pattern, start));
-            }
-            _ => {}
+        let Some((address, symbol)) = self.addresses.of(instruction, field, value, is_transfer) else {
+            return self.listing.push_operand(value);
+        };
+        let is_in_table = table_at(symbol).is_some_and(|table| table.contains(symbol));
+        if self.body.contains(address) && address != self.body.address {
+            self.listing.taken_labels.push(address);
+        }
+        let value = image.code_symbol(symbol);
+        if value.is_some() || image.code_symbol(address).is_some() {
+            self.listing.push_reference(value.filter(|_| !is_in_table), address.wrapping_sub(symbol) as i64);
         }
     }
-    table_starts.sort_unstable();
-    table_starts.dedup_by_key(|start| start.0);
-    Some(Scan { code, patterns, table_starts })
+
+    fn indirect_jump(&mut self, jump: &Instruction) -> Option<Transfer> {
+        let (pattern, start) = self.patterns.next()?;
+        let guess = match pattern {
+            Pattern::Table { address, .. } => {
+                Guess::Table(self.listing.tables.partition_point(|table| table.address < address) as u32)
+            }
+            Pattern::TailCall => Guess::TailCall,
+            Pattern::None => Guess::Unknown,
+            Pattern::Fixed(target) => {
+                self.listing.taken_labels.push(target);
+                return Some(Transfer::Jump(target));
+            }
+        };
+        Some(self.listing.note_indirect(IndirectJump {
+            guess,
+            destination: destination(jump),
+            pattern_start: (start - self.body.address) as u32,
+            last_epilogue: self.last_epilogue,
+            tail_call_opcode: (Code::Jmp_rm32 as usize * FORMS + operand::key(jump) % FORMS) as u16,
+        }))
+    }
 }
 
-fn transfer(instruction: &Instruction) -> Option<Transfer> {
-    let destination = || match instruction.op0_kind() {
-        OpKind::NearBranch64 => Destination::Address(instruction.near_branch64()),
-        _ if instruction.is_ip_rel_memory_operand() => Destination::Slot(instruction.memory_displacement64()),
-        _ => Destination::Unknown,
-    };
-    Some(match instruction.code() {
-        Code::Call_rel32_64 | Code::Call_rm64 => Transfer::Call(destination()),
-        Code::Jmp_rel8_64 | Code::Jmp_rel32_64 => Transfer::Jump(instruction.near_branch64()),
-        Code::Jmp_rm64 => Transfer::Indirect(IndirectJump {
-            guess: Guess::Unknown,
-            destination: destination(),
-            pattern_start: 0,
-            last_epilogue: None,
-            tail_call_opcode: (Code::Jmp_rm32 as usize * FORMS + operand::key(instruction) % FORMS) as u16,
-        }),
-        code if code.is_jcc_short_or_near() => {
-            Transfer::Branch(Condition(code.condition_code() as u8 - 1), instruction.near_branch64())
-        }
-        _ if instruction.op0_kind() == OpKind::NearBranch64 => {
-            Transfer::Branch(OTHER_CONDITION, instruction.near_branch64())
-        }
-        Code::Retnq | Code::Retnq_imm16 | Code::Retfd | Code::Retfq | Code::Iretd | Code::Iretq => Transfer::Return,
-        Code::Hlt | Code::Ud2 | Code::Ud1_r16_rm16 | Code::Ud1_r32_rm32 | Code::Ud1_r64_rm64 => Transfer::Trap,
-        _ => return None,
-    })
+fn destination(instruction: &Instruction) -> Destination {
+    match instruction.is_ip_rel_memory_operand() {
+        true => Destination::Slot(instruction.memory_displacement64()),
+        false => Destination::Unknown,
+    }
 }

@@ -7,6 +7,7 @@ mod jump_tables;
 mod length;
 mod list;
 mod operand;
+mod scan;
 mod survey;
 mod table;
 

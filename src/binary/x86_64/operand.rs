@@ -6,6 +6,7 @@ use iced_x86::{Instruction, OpKind, Register, RoundingControl};
 pub const FORMS: usize = 12;
 
 /// The key of an instruction's row in the opcode table.
+#[inline]
 pub fn key(instruction: &Instruction) -> usize {
     let mut form = usize::from(has_memory_operand(instruction));
     if instruction.is_broadcast()
@@ -20,9 +21,10 @@ pub fn key(instruction: &Instruction) -> usize {
     instruction.code() as usize * FORMS + form
 }
 
+#[inline]
 pub fn has_memory_operand(instruction: &Instruction) -> bool {
-    [instruction.op0_kind(), instruction.op1_kind(), instruction.op2_kind(), instruction.op3_kind()]
-        .contains(&OpKind::Memory)
+    // One of these is always set for an operand in memory, and testing them takes no branch.
+    (instruction.memory_base() != Register::None) | (instruction.memory_displ_size() != 0)
 }
 
 /// Where one of LLVM's operands comes from. A number in a variant is the index of one of iced's operands.
