@@ -17,8 +17,10 @@ use crate::binary::{Binary, OpenOptions};
 use crate::repair::ProfileFiles;
 
 /// Answers the request of the `profmatch run` that started this process.
-pub fn serve(input: impl Read, output: impl Write) -> Result<()> {
+pub fn serve(input: impl Read, mut output: impl Write) -> Result<()> {
     yield_to_parent();
+    // If the run was killed before that took effect, its pipe is closed and this ends the worker.
+    writeln!(output)?;
     let Request { job, inputs, debug_dirs, folder } =
         serde_json::from_slice(&std::io::read_to_string(input)?.into_bytes())?;
     let inputs = |bolt_version| Inputs { paths: inputs, opening: OpenOptions { debug_dirs, bolt_version } };

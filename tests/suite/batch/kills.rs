@@ -61,11 +61,8 @@ fn survives_kills(kills: usize) {
         assert_whole(&fleet, [&contents[0], &contents[1]]);
         fleet.run(&[]).succeeds();
         fleet.content().assert_equals(&contents[turn % 2]);
-        assert!(
-            files_under(&fleet.path("lake/_work"))
-                .keys()
-                .all(|file| !file.starts_with("pending") && !file.starts_with("scratch"))
-        );
+        let mut left = files_under(&fleet.path("lake/_work")).into_keys();
+        assert_eq!(left.find(|file| file.starts_with("pending") || file.starts_with("scratch")), None);
         if killed == kills {
             return;
         }
