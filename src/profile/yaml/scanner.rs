@@ -121,6 +121,8 @@ impl<'a> Scanner<'a> {
             [b'_' | b'a'..=b'z' | b'A'..=b'Z', rest @ ..] if rest.iter().all(is_plain) => {
                 names::from_bytes(line).into()
             }
+            // To YAML this is a line break.
+            _ if line.contains(&b'\r') => return None,
             _ => {
                 let mapping = format!("name: {}", names::from_bytes(line));
                 let parsed = super::limits::check(line).ok().and_then(|()| serde_yaml::from_str(&mapping).ok());

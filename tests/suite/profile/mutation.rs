@@ -79,7 +79,7 @@ fn the_quick_yaml_reader_agrees_with_serde_yaml_on_damaged_files() {
                 yaml::write(&profile, Some(19), &mut text).unwrap();
                 String::from_utf8_lossy(&text).into_owned()
             };
-            assert_eq!(quick.ok().map(counts), general.ok().map(counts), "{}", String::from_utf8_lossy(&text));
+            assert_eq!(quick.ok().map(counts), general.ok().map(counts), "{:?}", String::from_utf8_lossy(&text));
         }
     }
 }

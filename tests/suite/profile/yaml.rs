@@ -144,6 +144,7 @@ fn faults_are_named_with_their_line() {
         ("fid:             2", "fid:             1", 30, "same `fid`, 1, as `main`"),
         ("        insns:           1\n", "", 26, "missing field `insns`"),
         ("    nblocks:         1\n", "    nblocks: 1\n    nblocks: 1\n", 29, "duplicate field"),
+        ("    'helper/1'", "\r    'helper/1'", 31, "not a BOLT YAML profile"),
         ("[ lbr, memevent ]", "[ branches ]", 6, "unknown variant"),
     ] {
         let problem = read(SMALL.replace(from, to)).unwrap_err();
