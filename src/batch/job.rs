@@ -59,6 +59,7 @@ pub(super) struct ClusterFiles {
 pub(super) struct SampleFiles {
     pub samples: InputId,
     pub old_binary: Option<InputId>,
+    pub bolted_binary: Option<InputId>,
 }
 
 /// Scores an earlier repair against a profile that was since recorded on its build.

@@ -83,6 +83,7 @@ impl Plan {
         let (clusters, samples) = (inputs.add_optional(&spec.clusters)?, inputs.add_optional(&spec.samples)?);
         let symbol_order = inputs.add_optional(&spec.symbol_order)?;
         let old_binary = if clusters.or(samples).is_some() { inputs.add_optional(&spec.old_binary)? } else { None };
+        let bolted_binary = if samples.is_some() { inputs.add_optional(&spec.bolted_binary)? } else { None };
         let job = RepairJob {
             binary,
             sources,
@@ -91,7 +92,7 @@ impl Plan {
                 symbol_order,
                 old_binary,
             }),
-            samples: samples.map(|samples| SampleFiles { samples, old_binary }),
+            samples: samples.map(|samples| SampleFiles { samples, old_binary, bolted_binary }),
             output_format: spec.output_format,
             all_functions: spec.all_functions,
             matching: spec.matching.clone(),

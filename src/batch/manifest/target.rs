@@ -32,6 +32,8 @@ pub struct TargetSpec {
     pub clusters: Option<Location>,
     pub symbol_order: Option<Location>,
     pub samples: Option<Location>,
+    /// What ran, if `samples` were taken on BOLT's output.
+    pub bolted_binary: Option<Location>,
     /// Of the newest input.
     pub profile_date: Option<Date>,
     pub output_format: OutputFormat,
@@ -70,6 +72,7 @@ impl TargetSpec {
             clusters: path(keys, "clusters", folder)?,
             symbol_order: path(keys, "symbol_order", folder)?,
             samples: path(keys, "samples", folder)?,
+            bolted_binary: path(keys, "bolted_binary", folder)?,
             profile_date: profiles.iter().filter_map(|profile| profile.date).max().or(keys.get("profile_date")?),
             profiles,
             output_format: keys.get("output_format")?.unwrap_or_default(),

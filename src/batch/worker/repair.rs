@@ -119,7 +119,9 @@ impl Work<'_> {
     fn recover_stacks(&mut self, files: &SampleFiles) -> Result<()> {
         let (new, old) = (self.new, files.old_binary.map(|id| self.inputs.binary(id)).transpose()?);
         let sampled = old.as_ref().unwrap_or(new);
-        let stacks = stacks::recover(sampled, self.inputs.path(files.samples), &stacks::Options::default())?;
+        let bolted = files.bolted_binary.map(|id| self.inputs.path(id).to_owned());
+        let options = stacks::Options { bolted, ..stacks::Options::default() };
+        let stacks = stacks::recover(sampled, self.inputs.path(files.samples), &options)?;
         self.summary.warnings.extend_from_slice(&stacks.warnings);
         let labels = Labels::new(&stacks, sampled, true);
         files::write_whole(&self.output("stacks.folded"), |out| stacks::write_folded(&stacks, &labels, out))?;

@@ -58,3 +58,12 @@ fn frames_have_their_origin_and_their_new_name() {
     assert_eq!(sum(&leaves, "count"), 3);
     assert!(fleet.read("lake/outputs/latest/sampled/stacks.folded").starts_with(b"[external];main;chain_a;"));
 }
+
+#[test]
+fn samples_are_read_through_the_bolted_binary() {
+    let fleet = fleet();
+    fleet.list(&["  - { name: a, binary: tails, samples: perf.txt, bolted_binary: renamed }\n".into()]);
+    fleet.run(&[]).fails();
+    // It is not BOLT's output, so it has no table to translate addresses with.
+    assert_eq!(fleet.rows_of("a", Table::Diagnostics)[0]["input"], "renamed");
+}
