@@ -10,7 +10,7 @@ const PAGE: u64 = 4096;
 const FUNCTION_ALIGNMENT: u64 = 16;
 const LONGEST_CHAIN: usize = 128;
 /// The share of all heat that the first band leaves, and of the rest that each later band leaves. On the corpus,
-/// leaving ten times as much saves at most two pages and adds up to a quarter to the far calls.
+/// leaving ten times as much saves about 1% of the pages at most, and adds up to a quarter to the far calls.
 const LEFT_BY_FIRST_BAND: f64 = 0.002;
 const LEFT_BY_LATER_BAND: f64 = 0.3;
 const SMALLEST_BAND: u64 = 4 * PAGE;
