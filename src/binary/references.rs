@@ -87,7 +87,7 @@ impl References {
 
 fn within<T>(sorted: &[T], addresses: Range<u64>, address: impl Fn(&T) -> u64) -> &[T] {
     let rest = &sorted[sorted.partition_point(|item| address(item) < addresses.start)..];
-    &rest[..rest.iter().take_while(|item| address(item) < addresses.end).count()]
+    &rest[..rest.partition_point(|item| address(item) < addresses.end)]
 }
 
 fn survey(image: &Image) -> Survey {

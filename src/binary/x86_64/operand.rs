@@ -1,6 +1,6 @@
 //! How LLVM's opcode and operands follow from a decoded instruction. The table's generator shares this file.
 
-use iced_x86::{Instruction, OpKind, Register, RoundingControl};
+use iced_x86::{Instruction, Register, RoundingControl};
 
 /// How many LLVM opcodes one of iced's codes can stand for.
 pub const FORMS: usize = 12;
