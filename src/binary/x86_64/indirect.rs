@@ -58,9 +58,9 @@ fn through_register(image: &Image, body: &Body, target: Register, before: &[Inst
 
 /// The address of a memory operand without a base register.
 fn plain_address(instruction: &Instruction) -> Option<u64> {
-    // A `notrack` prefix shows as a segment.
-    let is_plain = matches!(instruction.memory_base(), Register::None | Register::RIP)
-        && matches!(instruction.segment_prefix(), Register::None | Register::DS);
+    // llvm-bolt takes a `notrack` prefix for a segment too, and so follows no absolute table under -fcf-protection.
+    let is_plain =
+        matches!(instruction.memory_base(), Register::None | Register::RIP) && !instruction.has_segment_prefix();
     is_plain.then(|| instruction.memory_displacement64())
 }
 

@@ -90,7 +90,7 @@ fn secondary_entries_are_numbered_by_address() {
 
 #[test]
 fn a_slot_names_its_function_only_if_nothing_can_change_it() {
-    for name in ["x86-pie", "x86-fixed"] {
+    for name in ["x86-pie", "x86-packed", "x86-fixed"] {
         let binary = open(name);
         let slot = |function| Callee::Slot { function, import: 0 };
         assert_eq!(

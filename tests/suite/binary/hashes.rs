@@ -8,8 +8,18 @@ use profmatch::binary::{Binary, OpenOptions};
 use super::{answers, built, cfg, fixture, id, ids, open};
 use crate::support::{Expect, repo};
 
-const FIXTURES: [&str; 9] =
-    ["x86-pie", "x86-bare", "x86-fixed", "arm", "arm-bare", "names", "throws-gcc", "throws-clang", "throws-sections"];
+const FIXTURES: [&str; 10] = [
+    "x86-pie",
+    "x86-bare",
+    "x86-packed",
+    "x86-fixed",
+    "arm",
+    "arm-bare",
+    "names",
+    "throws-gcc",
+    "throws-clang",
+    "throws-sections",
+];
 
 #[derive(Debug, Default)]
 struct Comparison {
