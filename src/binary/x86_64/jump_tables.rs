@@ -3,6 +3,7 @@
 use iced_x86::Instruction;
 
 use super::decode;
+use super::scan::scan;
 use crate::binary::decoder::TableStart;
 use crate::binary::image::{Body, Image};
 use crate::binary::listing::Table;
@@ -71,18 +72,31 @@ pub fn read(image: &Image, body: &Body, code: &[Instruction], own: &[(u64, bool)
         starts_at(&relatives[row].1)
     };
 
-    let tables = own.iter().enumerate().map(|(row, &(address, is_relative))| {
-        let later = &all[all.partition_point(|start| start.address <= address)..];
-        let foreign = later.iter().find(|start| start.function != body.id);
-        let next =
-            own.get(row + 1).map_or(u64::MAX, |next| next.0).min(foreign.map_or(u64::MAX, |start| start.address));
-        let room = ((next - address) / if is_relative { 4 } else { 8 }) as usize;
-        let targets = vouched_targets(image, body, address, is_relative).take(room + 1);
-        let mut targets: Vec<u64> = targets.take_while(|&target| is_instruction(target)).collect();
-        let stopped_by =
-            foreign.filter(|start| start.address == next && targets.len() > room).map(|start| start.function);
-        targets.truncate(room);
-        Table { address, is_relative, targets, stopped_by }
+    let tables = own.iter().map(|&(address, is_relative)| {
+        let mut table = Table { address, is_relative, targets: Vec::new(), stopped_by: None };
+        let places = (address..=u64::MAX).step_by(if is_relative { 4 } else { 8 });
+        for (target, place) in vouched_targets(image, body, address, is_relative).zip(places) {
+            let is_next_table = place > address && own.binary_search_by_key(&place, |start| start.0).is_ok();
+            if is_next_table || !is_instruction(target) {
+                break;
+            }
+            let later = &all[all.partition_point(|start| start.address < place)..];
+            let mut here = later.iter().take_while(|start| start.address == place && place > address);
+            table.stopped_by = here.find(|start| is_known(image, start)).map(|start| start.function);
+            if table.stopped_by.is_some() {
+                break;
+            }
+            table.targets.push(target);
+        }
+        table
     });
     tables.collect()
+}
+
+/// Without relocations, llvm-bolt knows a table only from a jump through it.
+fn is_known(image: &Image, start: &TableStart) -> bool {
+    let owner = image.body(start.function);
+    let is_jumped_through =
+        || scan(image, &owner).is_some_and(|scan| scan.table_starts.contains(&(start.address, true)));
+    image.relocations.is_some() || is_jumped_through()
 }
