@@ -85,5 +85,8 @@ pub(crate) fn match_functions(sides: &Sides) -> Result<Matches> {
     run(Stage::SimilarName, stages::similar_name::propose, Ties::Decline)?;
     run(Stage::Content, stages::content::propose, Ties::Decline)?;
     run(Stage::Name, stages::name::propose_leftovers, Ties::Break)?;
+    if sides.options.runs(Stage::CallGraph) {
+        revise::revise_twins(sides, &mut matches);
+    }
     Ok(matches)
 }

@@ -24,6 +24,16 @@ impl Landmarks {
         [before.or(after).unwrap_or(unmoved), after.or(before).unwrap_or(unmoved)]
     }
 
+    /// The stretches of new rows that lie between two landmarks just as far apart as they were, with none of the
+    /// `missing` old ids among them. Nothing has come or gone there.
+    pub fn undisturbed(&self, missing: &[u32]) -> impl Iterator<Item = std::ops::Range<u32>> {
+        self.0.windows(2).filter_map(|pair| {
+            let ((first, from), (last, to)) = (pair[0], pair[1]);
+            let is_whole = missing.get(missing.partition_point(|&id| id < first)).is_none_or(|&id| id > last);
+            (is_whole && to.0.checked_sub(from.0) == Some(last - first)).then_some(from.0..to.0)
+        })
+    }
+
     /// 1 at the expected row, falling towards 0.
     pub fn nearness(&self, id: u32, new: FuncId) -> f32 {
         let [before, after] = self.expected(id).map(|row| row.abs_diff(i64::from(new.0)));

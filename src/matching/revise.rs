@@ -25,8 +25,32 @@ pub fn revise(sides: &Sides, matches: &mut Matches, votes: &[Vote], method: &'st
     let disputed: BTreeSet<u32> =
         disputes.flat_map(|vote| [Some(vote.old), matches.old_of(vote.new)]).flatten().collect();
 
+    settle_again(sides, matches, &disputed, &shares, method)
+}
+
+/// Twins were matched before their callees were, so they are matched again in the light of those.
+pub(super) fn revise_twins(sides: &Sides, matches: &mut Matches) {
+    let twins = matches
+        .pairs()
+        .map(|(old, _)| old)
+        .filter(|&old| matches.has_twins(old) && sides.old(old).blocks.iter().any(|block| !block.calls.is_empty()));
+    let twins = twins.filter(|&old| matches.rivals(old).any(|rival| sides.share_stable_name(old, rival))).collect();
+    for _ in 0..tune!("twin_rounds", 3.0) as usize {
+        if !settle_again(sides, matches, &twins, &BTreeMap::new(), super::Stage::CallGraph.name()) {
+            break;
+        }
+    }
+}
+
+fn settle_again(
+    sides: &Sides,
+    matches: &mut Matches,
+    disputed: &BTreeSet<u32>,
+    shares: &BTreeMap<(u32, FuncId), f32>,
+    method: &'static str,
+) -> bool {
     let mut pairs: BTreeSet<_> = shares.keys().copied().filter(|(old, _)| disputed.contains(old)).collect();
-    for &old in &disputed {
+    for &old in disputed {
         let namesakes = matches.rivals(old).filter(|&rival| sides.share_stable_name(old, rival));
         pairs.extend(namesakes.chain(matches.new_of(old)).map(|new| (old, new)));
     }

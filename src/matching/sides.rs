@@ -12,11 +12,16 @@ use crate::names;
 use crate::profile::{FunctionProfile, Hashes, Profile};
 use crate::tune;
 
+const MOST_CALLS_ASKED: usize = 256;
+
 pub struct Sides<'a> {
     pub profile: &'a Profile,
     pub old_binary: Option<&'a Binary>,
     pub new: &'a Binary,
     pub options: &'a MatchOptions,
+    /// Of each old function, and of all.
+    pub weights: Vec<f64>,
+    pub total_weight: f64,
     pub old_stable: Vec<u64>,
     pub new_stable: Vec<u64>,
     /// The function behind each new one, which differs for a stub, and the id behind each old stub's.
@@ -54,7 +59,11 @@ impl<'a> Sides<'a> {
     ) -> Self {
         let new_targets = stubs::targets(new);
         let own_keys: Vec<_> = new.functions().par_iter().map(|function| traits::stable_key(&function.name)).collect();
+        let weights: Vec<_> =
+            profile.functions.par_iter().map(|function| function.weight(profile.header.kind) as f64).collect();
         let mut sides = Self {
+            total_weight: weights.iter().sum(),
+            weights,
             profile,
             old_binary,
             new,
@@ -242,7 +251,31 @@ impl<'a> Sides<'a> {
     pub fn evidence(&self, matches: &Matches, old: u32, new: FuncId) -> f32 {
         let same_symbol = names::symbol(&self.old(old).name) == names::symbol(&self.new.function(new).name);
         let place = matches.landmarks.nearness(self.old(old).id, new);
-        self.likeness(old, new).unwrap_or(0.0) + 0.3 * f32::from(same_symbol) + tune!("place", 0.3) * place
+        self.likeness(old, new).unwrap_or(0.0)
+            + 0.3 * f32::from(same_symbol)
+            + tune!("place", 0.3) * place
+            + tune!("callees_agree", 0.5) * self.callees_agree(matches, old, new)
+    }
+
+    /// The share of the old function's matched callees that the new one calls. Unlike a trait, it tells twins apart.
+    fn callees_agree(&self, matches: &Matches, old: u32, new: FuncId) -> f32 {
+        let (theirs, mut agree, mut differ) = (&self.sketch(new).callees, 0.0, 0.0);
+        for callee in self.old(old).blocks.iter().flat_map(|block| &block.calls).take(MOST_CALLS_ASKED) {
+            let Some(matched) =
+                self.row_of_id(callee.callee).filter(|&row| row != old).and_then(|row| matches.new_of(row))
+            else {
+                continue;
+            };
+            let is_twin = |other: &FuncId| self.new_stable[other.index()] == self.new_stable[matched.index()];
+            if matches.has_twins(self.row_of_id(callee.callee).unwrap_or(old)) {
+                if theirs.binary_search(&matched).is_ok() {
+                    agree += 1.0
+                } else if theirs.iter().any(is_twin) {
+                    differ += 1.0
+                }
+            }
+        }
+        (agree - differ) / (agree + differ + 1.0)
     }
 
     pub fn share_stable_name(&self, old: u32, new: FuncId) -> bool {

@@ -212,14 +212,6 @@ fn block_match(old_block: u32, old_count: u64, landing: Option<&Landing>) -> Blo
 
 /// How often each listed block ran: the highest of its own count, its edges in and its edges out.
 fn block_counts(function: &FunctionProfile) -> Vec<u64> {
-    let mut inflows = vec![0u64; function.blocks.len()];
-    for edge in function.blocks.iter().flat_map(|block| &block.successors).filter(|edge| edge.count > 0) {
-        let target = function.blocks.binary_search_by_key(&edge.target, |block| block.index);
-        target.into_iter().for_each(|target| inflows[target] += edge.count);
-    }
-    let count = |(block, inflow): (&BlockProfile, u64)| {
-        let outflow = block.successors.iter().map(|edge| edge.count).sum();
-        block.count.max(block.samples).max(inflow).max(outflow)
-    };
-    function.blocks.iter().zip(inflows).map(count).collect()
+    let count = |(block, inflow): (&BlockProfile, u64)| block.count.max(block.samples).max(inflow).max(block.outflow());
+    function.blocks.iter().zip(function.inflows()).map(count).collect()
 }

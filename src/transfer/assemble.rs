@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::align::Aligned;
-use super::body::Body;
+use super::body::{Body, Detail};
 use super::callees::Callees;
 use super::counts::Counts;
 use super::infer::Inference;
@@ -53,7 +53,7 @@ impl Assembly {
                 let is_worth = depth < GUESS_DEPTH
                     && entries as f64 > inference.least_guess
                     && cfg.is_some_and(|cfg| cfg.is_simple);
-                let body = is_worth.then(|| Body::of_new(callees.sides, id, false)).flatten();
+                let body = is_worth.then(|| Body::of_new(callees.sides, id, Detail::Hashes)).flatten();
                 let solved = body.map(|body| {
                     let aligned = Aligned::blank(Body::default(), body);
                     let flows = inference.solve(&aligned, entries as f64);

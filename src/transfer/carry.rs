@@ -1,12 +1,12 @@
 //! Carries one old function onto one new function, and notes where each of its blocks lands.
 
 use super::align::Aligned;
-use super::body::{Body, Mnemonics};
+use super::body::{Body, Detail, Mnemonics};
 use super::callees::Callees;
 use super::counts::Counts;
 use super::fit::Fit;
 use super::infer::{Counting, Flows, Inference};
-use super::splice::Splicer;
+
 use super::unchanged::Unchanged;
 use crate::binary::FuncId;
 use crate::matching::Sides;
@@ -54,7 +54,6 @@ pub struct Carrier<'a> {
     pub callees: Callees<'a>,
     pub mnemonics: &'a Mnemonics,
     pub inference: Inference<'a>,
-    pub splicer: Splicer<'a>,
 }
 
 impl<'a> Carrier<'a> {
@@ -99,8 +98,10 @@ impl<'a> Carrier<'a> {
         let landings = function.blocks.iter().map(|block| Some(block.index)).chain([None]).map(landing).collect();
         let is_noisy = self.inference.counting == Counting::SampledBranches && function.block_count > 1;
         let smoothed = || {
-            let (ours, theirs) =
-                (Body::of_old(self.sides, self.mnemonics, old, false), Body::of_new(self.sides, new, false)?);
+            let (ours, theirs) = (
+                Body::of_old(self.sides, self.mnemonics, old, Detail::Hashes),
+                Body::of_new(self.sides, new, Detail::Hashes)?,
+            );
             let aligned = Aligned::in_place(ours, theirs, |block| unchanged.place(block));
             let flows = self.inference.solve(&aligned, function.entries as f64);
             Some(Counts::new(&aligned, &flows, self.callees, self.inference).of_part(0))
@@ -111,13 +112,9 @@ impl<'a> Carrier<'a> {
         Carried { profiles: vec![(new, profile)], landings, ..Carried::default() }
     }
 
-    fn carry_changed(&self, mut aligned: Aligned<'a>) -> Carried {
+    fn carry_changed(&self, aligned: Aligned<'a>) -> Carried {
         let function = self.sides.old(aligned.old.parts[0].function);
         let entries = function.entries as f64;
-        for _ in (0..tune!("splice_rounds", 3.0) as usize).filter(|_| !super::is_blind(function)) {
-            let Some(splices) = self.splicer.choose(&aligned, entries) else { break };
-            aligned = splices.apply(aligned, self.sides, self.mnemonics, self.callees);
-        }
         let flows = self.inference.solve(&aligned, entries);
         self.collect(&aligned, &flows)
     }
@@ -135,7 +132,8 @@ impl<'a> Carrier<'a> {
                     .map(|node| (node, flows.nodes[node as usize]))
             };
             let held: f64 = flows().filter_map(|(node, flow)| Some(flow * f64::from(paired(node)?.confidence))).sum();
-            let holds_old_code = held > f64::from(tune!("part_held", 0.2)) * flows().map(|(_, flow)| flow).sum::<f64>();
+            let holds_old_code =
+                held > f64::from(tune!("part_held", 0.21)) * flows().map(|(_, flow)| flow).sum::<f64>();
             // Without old code in it, a callee's own profile knows better than a guess does.
             if index > 0 && !holds_old_code && self.callees.matches.old_of(id).is_some() {
                 continue;
@@ -154,7 +152,7 @@ impl<'a> Carrier<'a> {
             let lives_on = self.callees.matches.new_of(part.function).is_some();
             let is_found = !lives_on
                 || part.nodes.len() <= tune!("take_tiny", 2.0) as usize
-                || aligned.fit_of(part.nodes.clone()) >= tune!("take_fit", 0.15);
+                || aligned.fit_of(part.nodes.clone()) >= tune!("take_fit", 0.17);
             is_kept[index] =
                 is_found && part.caller.is_some_and(|caller| is_kept[aligned.old.node(caller).part as usize]);
             carried.taken.extend(is_kept[index].then_some((part.function, part.scale)));

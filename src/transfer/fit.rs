@@ -6,9 +6,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::align::Aligned;
-use super::body::{Body, Mnemonics, mnemonic_set};
+use super::body::{Body, Detail, Mnemonics, mnemonic_set};
 use super::callees::{self, CallEvidence, Callees};
 use super::infer::Example;
+use super::shares::Job;
 use super::unchanged::Unchanged;
 use crate::binary::FuncId;
 use crate::matching::{Matches, Sides, Stage, Vote, revise};
@@ -27,7 +28,7 @@ pub enum Fit<'a> {
 pub struct Fitter<'a> {
     sides: &'a Sides<'a>,
     pub mnemonics: Mnemonics,
-    pub stubs: FxHashMap<u32, FuncId>,
+    stubs: FxHashMap<u32, FuncId>,
     /// Each with what its call sites show.
     fits: BTreeMap<(u32, FuncId), (Fit<'a>, Vec<CallEvidence>)>,
 }
@@ -53,27 +54,26 @@ impl<'a> Fitter<'a> {
         Callees { sides: self.sides, matches, stubs: &self.stubs }
     }
 
-    /// Returns the calls from every old callee to every new one, under the final matches.
-    pub fn fit_and_revise(&mut self, matches: &mut Matches) -> Vec<CallEvidence> {
+    /// Returns the votes of all call sites under the final matches.
+    pub fn fit_and_revise(&mut self, matches: &mut Matches) -> Vec<Vote> {
         let t = crate::tune::Timer::new("first fit");
         self.fit(matches, matches.pairs());
         drop(t);
         let _t = crate::tune::Timer::new("revise");
         self.try_rivals(matches);
-        for round in 0.. {
+        let mut rounds = if self.sides.options.runs(Stage::CallGraph) { 0..ROUNDS } else { 0..0 };
+        loop {
             self.fit(matches, matches.pairs());
             let evidence = self.evidence(matches);
             self.stubs = callees::learn_stubs(self.sides, &evidence);
             let votes: Vec<_> = evidence.iter().filter_map(|each| self.vote(each)).collect();
-            let may_revise = round < ROUNDS && self.sides.options.runs(Stage::CallGraph);
-            if !may_revise || !revise(self.sides, matches, &votes, "call_sites") {
-                return evidence;
+            if rounds.next().is_none() || !revise(self.sides, matches, &votes, "call_sites") {
+                return votes;
             }
         }
-        Vec::new()
     }
 
-    pub fn vote(&self, evidence: &CallEvidence) -> Option<Vote> {
+    fn vote(&self, evidence: &CallEvidence) -> Option<Vote> {
         let old = self.sides.row_of_id(evidence.id).filter(|_| !self.sides.new.function(evidence.new).is_plt_stub)?;
         let share = evidence.count / (self.sides.old(old).entries as f64).max(evidence.count);
         (share > 0.0).then_some(Vote { old, new: evidence.new, share: share as f32 })
@@ -97,7 +97,7 @@ impl<'a> Fitter<'a> {
         revise(self.sides, matches, &votes, "block_alignment");
     }
 
-    pub fn fit(&mut self, matches: &Matches, pairs: impl Iterator<Item = (u32, FuncId)>) {
+    fn fit(&mut self, matches: &Matches, pairs: impl Iterator<Item = (u32, FuncId)>) {
         let mut missing: Vec<_> = pairs.filter(|pair| !self.fits.contains_key(pair)).collect();
         // The largest first, so that no thread is left with one at the end.
         missing.sort_by_key(|&(old, _)| std::cmp::Reverse(self.sides.old(old).blocks.len()));
@@ -116,10 +116,15 @@ impl<'a> Fitter<'a> {
             return Fit::Unchanged(unchanged);
         }
         let is_blind = super::is_blind(self.sides.old(old));
-        let with_code = !is_blind && self.sides.old_code(old).is_some();
-        let Some(new) = Body::of_new(self.sides, new, with_code) else { return Fit::Opaque };
-        let body = Body::of_old(self.sides, &self.mnemonics, old, with_code);
-        Fit::Changed(Box::new(if is_blind { Aligned::blank(body, new) } else { Aligned::new(body, new, callees, &[]) }))
+        let share = (self.sides.weights[old as usize] / self.sides.total_weight) as f32;
+        let detail = match self.sides.old_code(old).filter(|_| !is_blind) {
+            Some(_) if share >= tune!("lines_share", 2e-4) => Detail::Source,
+            Some(_) if share >= tune!("code_share", 1e-5) => Detail::Instructions,
+            _ => Detail::Hashes,
+        };
+        let Some(new) = Body::of_new(self.sides, new, detail) else { return Fit::Opaque };
+        let body = Body::of_old(self.sides, &self.mnemonics, old, detail);
+        Fit::Changed(Box::new(if is_blind { Aligned::blank(body, new) } else { Aligned::new(body, new, callees) }))
     }
 
     fn evidence(&self, matches: &Matches) -> Vec<CallEvidence> {
@@ -133,8 +138,9 @@ impl<'a> Fitter<'a> {
         )
     }
 
-    pub fn take(&mut self, old: u32, new: FuncId) -> Fit<'a> {
-        self.fits.remove(&(old, new)).map_or(Fit::Opaque, |(fit, _)| fit)
+    pub fn take_fits(&mut self, matches: &Matches, jobs: &[Job]) -> Vec<Fit<'a>> {
+        self.fit(matches, jobs.iter().map(|job| (job.old, job.new)));
+        jobs.iter().map(|job| self.fits.remove(&(job.old, job.new)).map_or(Fit::Opaque, |(fit, _)| fit)).collect()
     }
 }
 

@@ -9,6 +9,8 @@ pub struct Past {
     pub entries: f64,
     /// The entries that no recorded call accounts for. They came from functions whose insides were not recorded.
     pub unexplained: f64,
+    /// How many such functions can call it.
+    pub blind_callers: u32,
     pub blocks_run: u32,
 }
 
@@ -17,7 +19,7 @@ pub struct History(Vec<Option<Past>>);
 impl History {
     pub fn new(sides: &Sides, jobs: &[Job]) -> Self {
         let functions = &sides.profile.functions;
-        let mut called: Vec<f64> = functions.iter().map(|function| function.external_entries as f64).collect();
+        let mut called = vec![0.0; functions.len()];
         for call in functions.iter().flat_map(|function| &function.blocks).flat_map(|block| &block.calls) {
             sides.row_of_id(call.callee).into_iter().for_each(|row| called[row as usize] += call.count as f64);
         }
@@ -27,6 +29,11 @@ impl History {
             past.entries += old.entries as f64;
             past.unexplained += (old.entries as f64 - called[job.old as usize]).max(0.0);
             past.blocks_run = past.blocks_run.max(old.blocks.len() as u32);
+        }
+        for job in jobs.iter().filter(|job| super::is_blind(sides.old(job.old))) {
+            for callee in &sides.sketch(job.new).callees {
+                pasts[callee.index()].iter_mut().for_each(|past| past.blind_callers += 1);
+            }
         }
         Self(pasts)
     }

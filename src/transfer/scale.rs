@@ -1,9 +1,13 @@
-//! Makes and rescales a function's counts.
+//! Makes, sums and rescales a function's counts.
 
 use crate::binary::{Block, Cfg};
 use crate::profile::{BlockProfile, Edge, FunctionProfile};
 
 impl BlockProfile {
+    pub(crate) fn outflow(&self) -> u64 {
+        self.successors.iter().map(|edge| edge.count).sum()
+    }
+
     /// A block of a binary, with no counts yet.
     pub(crate) fn empty(index: u32, block: &Block) -> Self {
         Self { index, instructions: block.instruction_count, hash: block.hash, ..Self::default() }
@@ -11,6 +15,16 @@ impl BlockProfile {
 }
 
 impl FunctionProfile {
+    /// The sum of the edges into each listed block.
+    pub(crate) fn inflows(&self) -> Vec<u64> {
+        let mut inflows = vec![0u64; self.blocks.len()];
+        for edge in self.blocks.iter().flat_map(|block| &block.successors).filter(|edge| edge.count > 0) {
+            let target = self.blocks.binary_search_by_key(&edge.target, |block| block.index);
+            target.into_iter().for_each(|target| inflows[target] += edge.count);
+        }
+        inflows
+    }
+
     /// An entry count and nothing else. llvm-bolt takes the entry block's count from the block, not the function.
     pub(crate) fn entered(entries: u64, cfg: Option<&Cfg>) -> Self {
         let entry = |(cfg, block): (&Cfg, &Block)| {

@@ -18,18 +18,21 @@ pub struct Job {
 }
 
 /// One job for each match, and one for each other copy of a function that its callers now reach.
-pub fn jobs(sides: &Sides, matches: &Matches, votes: impl Iterator<Item = Vote>) -> Vec<Job> {
+pub fn jobs(sides: &Sides, matches: &Matches, votes: Vec<Vote>) -> Vec<Job> {
     let is_clone = |vote: &Vote| {
         let likeness = || sides.likeness(vote.old, vote.new).unwrap_or(0.0);
         let least = if sides.share_stable_name(vote.old, vote.new) {
-            tune!("clone_named", 0.2)
+            tune!("clone_named", 0.15)
         } else {
-            tune!("clone_like", 0.7)
+            tune!("clone_like", 0.68)
         };
         sides.options.runs(Stage::CallGraph) && matches.new_of(vote.old) != Some(vote.new) && likeness() >= least
     };
-    let clones =
-        votes.filter(is_clone).map(|vote| Job { old: vote.old, new: vote.new, clone_share: Some(vote.share.into()) });
+    let clones = votes.into_iter().filter(is_clone).map(|vote| Job {
+        old: vote.old,
+        new: vote.new,
+        clone_share: Some(vote.share.into()),
+    });
     matches.pairs().map(|(old, new)| Job { old, new, clone_share: None }).chain(clones).collect()
 }
 

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::align::{Aligned, Pair};
 use super::body::{Body, Mnemonics};
 use super::callees::Callees;
+use super::shares::Job;
 
 use crate::binary::FuncId;
 use crate::matching::traits;
@@ -15,24 +16,54 @@ use crate::tune;
 const MOST_SITES: usize = 64;
 
 #[derive(Default)]
-pub struct Splices {
+struct Splices {
     /// The calling node, its site, and the callee's row.
     old: Vec<(u32, usize, u32)>,
     new: Vec<(u32, usize)>,
 }
 
 pub struct Splicer<'a> {
-    pub callees: Callees<'a>,
+    callees: Callees<'a>,
+    mnemonics: &'a Mnemonics,
     /// Old ids and new functions between which counts already move as a whole.
-    pub redirected: &'a FxHashSet<(u32, FuncId)>,
+    redirected: FxHashSet<(u32, FuncId)>,
     /// Less weight than this is not worth another alignment.
-    pub least_weight: f64,
-    pub weights: &'a [u64],
+    least_weight: f64,
 }
 
-impl Splicer<'_> {
+impl<'a> Splicer<'a> {
+    pub fn new(callees: Callees<'a>, mnemonics: &'a Mnemonics, jobs: &[Job]) -> Self {
+        let least_weight = callees.sides.total_weight * f64::from(tune!("least_splice", 1e-6));
+        let redirected = jobs.iter().map(|job| (callees.sides.old(job.old).id, job.new)).collect();
+        Self { callees, mnemonics, redirected, least_weight }
+    }
+
+    pub fn follow_moved_code(&self, mut aligned: Aligned<'a>) -> Aligned<'a> {
+        let function = self.callees.sides.old(aligned.old.parts[0].function);
+        for _ in (0..tune!("splice_rounds", 3.0) as usize).filter(|_| !super::is_blind(function)) {
+            let Some(splices) = self.choose(&aligned, function.entries as f64) else { break };
+            aligned = self.apply(splices, aligned);
+        }
+        aligned
+    }
+
+    fn apply(&self, splices: Splices, aligned: Aligned<'a>) -> Aligned<'a> {
+        let is_split = |pair: &Pair| {
+            splices.old.binary_search_by_key(&pair.old, |site| site.0).is_ok()
+                || splices.new.binary_search_by_key(&pair.new, |site| site.0).is_ok()
+        };
+        let known: Vec<_> =
+            aligned.pairs().filter(|pair| pair.confidence >= tune!("keep_conf", 0.95) && !is_split(pair)).collect();
+        let (Aligned { mut old, mut new, .. }, sides) = (aligned, self.callees.sides);
+        splices.old.into_iter().for_each(|(node, site, row)| old.splice_old(sides, self.mnemonics, row, node, site));
+        for (node, site) in splices.new {
+            new.splice_new(sides, node, site);
+        }
+        Aligned::around(&known, old, new, self.callees)
+    }
+
     /// `None` if every call that matters is accounted for.
-    pub fn choose(&self, aligned: &Aligned, entries: f64) -> Option<Splices> {
+    fn choose(&self, aligned: &Aligned, entries: f64) -> Option<Splices> {
         let (old, new, callees) = (&aligned.old, &aligned.new, self.callees);
         let (mut old_settled, mut new_settled) = (FxHashSet::default(), FxHashSet::default());
         for (ours, theirs) in aligned.pairs().flat_map(|pair| aligned.pair_sites(pair, callees)) {
@@ -88,7 +119,7 @@ impl Splicer<'_> {
             rated.sort_by(|a, b| b.0.total_cmp(&a.0));
             let blocks =
                 loose.len() + splices.old.iter().map(|&(_, _, row)| callees.sides.old(row).blocks.len()).sum::<usize>();
-            let room = (tune!("room_0", 40.0) + tune!("room_x", 5.0) * blocks as f32) as usize;
+            let room = (tune!("room_0", 43.0) + tune!("room_x", 4.9) * blocks as f32) as usize;
             splices.new = self.outlined(new, rated.into_iter().map(|(_, node, row)| (node, row)), room);
         }
         self.spare_nested(aligned, &mut splices);
@@ -120,20 +151,20 @@ impl Splicer<'_> {
     fn appeal(&self, callee: FuncId, homeless: &FxHashSet<u32>, heat: f64) -> Option<f32> {
         let sides = self.callees.sides;
         let (floor, share) = match (self.callees.matches.old_of(callee), heat > 0.0) {
-            (None, true) => (tune!("hold_new_0", 0.0), tune!("hold_new", 0.1)),
-            (Some(_), true) => (tune!("hold_known_0", 1.0), tune!("hold_known", 0.4)),
-            (None, false) => (tune!("hold_cold_0", 12.0), tune!("hold_cold", 0.4)),
+            (None, true) => (tune!("hold_new_0", 0.0), tune!("hold_new", 0.09)),
+            (Some(_), true) => (tune!("hold_known_0", 1.2), tune!("hold_known", 0.24)),
+            (None, false) => (tune!("hold_cold_0", 14.0), tune!("hold_cold", 0.4)),
             (Some(_), false) => return None,
         };
         let own = &sides.sketch(callee).traits;
         let shared: f32 = own.iter().filter(|token| homeless.contains(token)).map(|&token| sides.rarity(token)).sum();
         let is_wrapper = sides.sketch(callee).block_count <= 2 && floor == 0.0;
         (is_wrapper || shared > floor + share * own.len() as f32)
-            .then(|| shared / (own.len() as f32).sqrt() + tune!("hold_heat", 0.3) * heat.ln_1p() as f32)
+            .then(|| shared / (own.len() as f32).sqrt() + tune!("hold_heat", 0.27) * heat.ln_1p() as f32)
     }
 
     fn weight_through(&self, old: &Body, site: usize, row: u32) -> f64 {
-        self.weights[row as usize] as f64
+        self.callees.sides.weights[row as usize]
             * (old.sites[site].count / self.callees.sides.old(row).entries as f64).min(1.0)
     }
 
@@ -176,33 +207,10 @@ impl Splicer<'_> {
     }
 }
 
-impl Splices {
-    pub fn apply<'a>(
-        self,
-        aligned: Aligned<'a>,
-        sides: &crate::matching::Sides<'a>,
-        mnemonics: &Mnemonics,
-        callees: Callees,
-    ) -> Aligned<'a> {
-        let is_split = |pair: &Pair| {
-            self.old.binary_search_by_key(&pair.old, |site| site.0).is_ok()
-                || self.new.binary_search_by_key(&pair.new, |site| site.0).is_ok()
-        };
-        let known: Vec<_> =
-            aligned.pairs().filter(|pair| pair.confidence >= tune!("keep_conf", 0.95) && !is_split(pair)).collect();
-        let Aligned { mut old, mut new, .. } = aligned;
-        self.old.into_iter().for_each(|(node, site, row)| old.splice_old(sides, mnemonics, row, node, site));
-        for (node, site) in self.new {
-            new.splice_new(sides, node, site);
-        }
-        Aligned::new(old, new, callees, &known)
-    }
-}
-
 /// The old nodes that are at an end of their part, or are surely paired, or follow or lead to one that is.
 fn anchored(aligned: &Aligned) -> Vec<bool> {
     let old = &aligned.old;
-    let is_sure = |node: u32| aligned.of_old(node).is_some_and(|pair| pair.confidence >= tune!("anchor_conf", 0.4));
+    let is_sure = |node: u32| aligned.of_old(node).is_some_and(|pair| pair.confidence >= tune!("anchor_conf", 0.46));
     let mut found: Vec<bool> = old.indices().map(|node| node == old.entry || is_sure(node)).collect();
     for _ in 0..tune!("anchor_hops", 2.0) as usize {
         let before = found.clone();

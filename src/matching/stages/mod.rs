@@ -76,7 +76,14 @@ fn join_nearby(sides: &Sides, matches: &Matches, old: &Keyed, new: &Keyed) -> Re
 
 /// The unmatched new functions that an old one may have been renamed to, all sketched.
 fn strangers(sides: &Sides, matches: &Matches) -> Vec<FuncId> {
-    let unmatched: Vec<_> = matches.unmatched_new().collect();
+    let mut missing: Vec<_> = matches.unmatched_old().map(|old| sides.old(old).id).collect();
+    missing.sort_unstable();
+    let mut was_there = vec![false; sides.new.functions().len()];
+    // The old binary tells this for sure, so only without it is the place asked.
+    for rows in matches.landmarks.undisturbed(&missing).filter(|_| sides.old_binary.is_none()) {
+        was_there[crate::binary::rows(&rows)].fill(true);
+    }
+    let unmatched: Vec<_> = matches.unmatched_new().filter(|new| !was_there[new.index()]).collect();
     unmatched.into_par_iter().filter(|&new| !sides.is_bystander(new) && sides.sketch(new).block_count > 0).collect()
 }
 

@@ -16,6 +16,6 @@ pub fn propose(sides: &Sides, matches: &Matches) -> Result<Proposal> {
     };
     let namesakes = frames::join(&old, &matches.unmatched_new().flat_map(keys_of).collect())?;
     // Functions that the linker has folded into one all agree with it, and the hottest takes it.
-    let heat = |old: u32| (sides.old(old).weight(sides.profile.header.kind) as f32).ln_1p();
+    let heat = |old: u32| (sides.weights[old as usize] as f32).ln_1p();
     Ok(scored(namesakes.pairs, 0, |old, new| sides.agree(old, new).then(|| heat(old))))
 }

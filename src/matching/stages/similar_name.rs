@@ -39,16 +39,16 @@ pub fn propose(sides: &Sides, matches: &Matches) -> Result<Proposal> {
     Ok(scored(pairs, crowded, |old, new| {
         let (ours, theirs) = (&old_names[&old], &new_names[new_names.partition_point(|(row, _)| *row < new.0)].1);
         let cutoff = levenshtein::Args::default().score_cutoff(limit);
-        let edits = levenshtein::distance_with_args(ours.full.bytes(), theirs.full.bytes(), &cutoff);
-        let same_base = ours.base == theirs.base;
-        let base_edits = levenshtein::distance(ours.base.bytes(), theirs.base.bytes());
+        let distance =
+            |ours: &str, theirs: &str| levenshtein::distance_with_args(ours.bytes(), theirs.bytes(), &cutoff);
+        let base_edits = distance(&ours.base, &theirs.base)?;
         let kept = 1.0 - base_edits as f32 / ours.base.len().max(theirs.base.len()).max(1) as f32;
+        let likeness = (kept >= 0.5).then(|| sides.likeness(old, new).unwrap_or(0.3))?;
         // The limit is for telling names apart; a body that is nearly the same needs only the same base name.
-        let likeness = sides.likeness(old, new).unwrap_or(0.3);
-        let edits = edits.or((same_base && likeness >= 0.5).then_some(limit))?;
+        let edits = distance(&ours.full, &theirs.full).or((base_edits == 0 && likeness >= 0.5).then_some(limit))?;
         let same_blocks = sides.old(old).block_count == sides.sketch(new).block_count;
         let merit = kept + likeness + 0.25 * f32::from(same_blocks);
-        let is_close = kept >= 0.5 && merit >= tune!("sim_min", 1.1);
+        let is_close = merit >= tune!("sim_min", 1.1);
         (is_close && same_sort(sides, old, new)).then_some(merit - 0.03 * edits as f32)
     }))
 }

@@ -23,8 +23,11 @@ impl Frequencies {
 }
 
 impl Bags {
-    pub fn collect(nodes: std::ops::Range<u32>, mut fill: impl FnMut(u32, &mut Vec<(u32, f32)>)) -> Self {
-        Self(Groups::collect(nodes.len(), |node, bag| {
+    pub fn collect(is_wanted: &[bool], mut fill: impl FnMut(u32, &mut Vec<(u32, f32)>)) -> Self {
+        Self(Groups::collect(is_wanted.len(), |node, bag| {
+            if !is_wanted[node as usize] {
+                return;
+            }
             fill(node, bag);
             bag.sort_unstable_by_key(|&(token, _)| token);
             bag.dedup_by_key(|&mut (token, _)| token);

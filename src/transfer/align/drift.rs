@@ -8,7 +8,7 @@ use crate::tune;
 /// A column and opcode found on more lines than this says nothing about any of them.
 const MOST_LINES: usize = 6;
 /// How many witnesses on each side of a line have a say in its drift.
-const NEIGHBOURS: usize = 24;
+const NEIGHBOURS: usize = 16;
 
 pub struct Drift(FxHashMap<(u32, u32), i32>);
 
@@ -20,17 +20,18 @@ struct Witness {
 }
 
 impl Drift {
-    pub fn between(old: &[(Place, u16)], new: &[(Place, u16)]) -> Self {
-        let witnesses = witnesses(old, new);
+    /// Works out the drift of the `wanted` old places only.
+    pub fn between(old: &[(Place, u16)], new: &[(Place, u16)], wanted: impl Iterator<Item = Place>) -> Self {
+        let witnesses = std::cell::LazyCell::new(|| witnesses(old, new));
         let mut drifts = FxHashMap::default();
         let mut tally: Vec<(i32, f32)> = Vec::new();
-        for (place, _) in old {
+        for place in wanted {
             drifts.entry((place.source, place.line)).or_insert_with(|| {
                 let middle = witnesses.partition_point(|each| (each.source, each.line) < (place.source, place.line));
                 let near = &witnesses[middle.saturating_sub(NEIGHBOURS)..witnesses.len().min(middle + NEIGHBOURS)];
                 tally.clear();
                 for each in near.iter().filter(|each| each.source == place.source) {
-                    let say = each.weight / (1.0 + tune!("drift_decay", 0.5) * each.line.abs_diff(place.line) as f32);
+                    let say = each.weight / (1.0 + tune!("drift_decay", 0.37) * each.line.abs_diff(place.line) as f32);
                     match tally.iter_mut().find(|(drift, _)| *drift == each.drift) {
                         Some((_, total)) => *total += say,
                         None => tally.push((each.drift, say)),

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::bags::{Bags, Frequencies};
 use super::drift::Drift;
+use crate::binary::FuncId;
 use crate::matching::traits::{self, token};
 use crate::transfer::body::{Body, Place, Site};
 use crate::transfer::callees::{Callees, UNKNOWN};
@@ -31,21 +32,33 @@ struct Channel {
 }
 
 impl<'a> Likeness<'a> {
-    pub fn new(old: &'a Body<'a>, new: &'a Body<'a>, callees: Callees) -> Self {
-        let drift = Drift::between(old.code.all_places(), new.code.all_places());
-        let old_marks = marks(old, |site| site.old_key(callees), |place| drift.follow(place));
-        let mut marks = Channel::new(old_marks, marks(new, |site| site.new_key(callees), |place| place));
+    /// Only the nodes that are free, on the old side and on the new, can be compared.
+    pub fn new(old: &'a Body<'a>, new: &'a Body<'a>, [ours, theirs]: &[Vec<bool>; 2], callees: Callees) -> Self {
+        let wanted = old.indices().filter(|&node| ours[node as usize]).flat_map(|node| old.code.places(node));
+        let drift = Drift::between(old.code.all_places(), new.code.all_places(), wanted.map(|&(place, _)| place));
+        let old_marks = marks(
+            old,
+            ours,
+            |site| (site.old_key(callees), site.old_callee().and_then(|id| callees.new_of(id))),
+            |place| drift.follow(place),
+        );
+        let mut marks =
+            Channel::new(old_marks, marks(new, theirs, |site| (site.new_key(callees), site.new_callee), |place| place));
         let rarity = rarity(new);
         let frequencies = &marks.frequencies;
-        marks.old.reweigh(|token| 1.0 + tune!("mark_rare", 0.35) * rarity(frequencies.of(token)));
+        marks.old.reweigh(|token| 1.0 + tune!("mark_rare", 0.41) * rarity(frequencies.of(token)));
         marks.new.flatten();
 
         let mut cosines = Vec::new();
         if !old.code.nodes.is_empty() {
-            let instructions = Channel::cosine(instructions(old), instructions(new), &rarity);
-            cosines.push((instructions, tune!("ins_w", 5.0), tune!("ins_0", 0.35)));
-            let places = Channel::cosine(places(old, |place| drift.follow(place)), places(new, |place| place), &rarity);
-            cosines.push((places, tune!("place_w", 6.0), tune!("place_0", 0.3)));
+            let instructions = Channel::cosine(instructions(old, ours), instructions(new, theirs), &rarity);
+            cosines.push((instructions, tune!("ins_w", 5.1), tune!("ins_0", 0.34)));
+            let places = Channel::cosine(
+                places(old, ours, |place| drift.follow(place)),
+                places(new, theirs, |place| place),
+                &rarity,
+            );
+            cosines.push((places, tune!("place_w", 5.5), tune!("place_0", 0.32)));
         }
         let hottest = old.nodes.iter().map(|node| node.count).fold(1.0, f64::max);
         let heat = old
@@ -66,8 +79,8 @@ impl<'a> Likeness<'a> {
             }
         }
         if let (Some(ours), Some(theirs)) = (a.hash, b.hash) {
-            score += tune!("pred_hash", 1.0) * f32::from(ours.predecessors() == theirs.predecessors());
-            score += tune!("succ_hash", 1.0) * f32::from(ours.successors() == theirs.successors());
+            score += tune!("pred_hash", 1.2) * f32::from(ours.predecessors() == theirs.predecessors());
+            score += tune!("succ_hash", 0.96) * f32::from(ours.successors() == theirs.successors());
         } else {
             // Offsets are all that a profile without hashes tells of a block's code.
             let offsets = |body: &'a Body, node| body.open_sites(node).map(|(_, site)| site.offset);
@@ -81,23 +94,23 @@ impl<'a> Likeness<'a> {
             let (ours, theirs) = (a.instructions as f32, b.instructions as f32);
             // Within a tenth of the logarithm of the ratio, up to a ratio of 3.
             score -= tune!("insn_ratio", 1.2) * 2.0 * (ours - theirs).abs() / (ours + theirs);
-            score += tune!("insn_eq", 0.6) * f32::from(a.instructions == b.instructions);
+            score += tune!("insn_eq", 0.63) * f32::from(a.instructions == b.instructions);
         }
         if a.mnemonics != 0 {
             let shared = (a.mnemonics & b.mnemonics).count_ones() as f32;
             score += tune!("jaccard", 3.0)
-                * (shared / (a.mnemonics | b.mnemonics).count_ones() as f32 - tune!("jaccard_0", 0.6));
+                * (shared / (a.mnemonics | b.mnemonics).count_ones() as f32 - tune!("jaccard_0", 0.7));
         }
         if a.part == 0 && b.part == 0 {
-            score -= tune!("depth", 1.0) * ((a.depth - b.depth).abs() - 0.1);
+            score -= tune!("depth", 0.7) * ((a.depth - b.depth).abs() - 0.1);
         }
         score += self.heat[old as usize];
         score += tune!("size_eq", 0.6) * f32::from(a.size == b.size);
-        score -= tune!("degree", 1.5) * f32::from(a.degree.min(3) != b.degree.min(3));
-        score += tune!("table", 3.0) * f32::from(a.degree > 2 && b.degree > 2);
+        score -= tune!("degree", 1.0) * f32::from(a.degree.min(3) != b.degree.min(3));
+        score += tune!("table", 2.8) * f32::from(a.degree > 2 && b.degree > 2);
         let calls = |body: &Body, node| body.open_sites(node).next().is_some();
-        score -= tune!("call_side", 1.2) * f32::from(calls(self.old, old) != calls(self.new, new));
-        score + tune!("entry", 4.0) * f32::from(old == self.old.entry && new == self.new.entry)
+        score -= tune!("call_side", 1.0) * f32::from(calls(self.old, old) != calls(self.new, new));
+        score + tune!("entry", 3.2) * f32::from(old == self.old.entry && new == self.new.entry)
     }
 
     /// Hands each of these old nodes the free new ones that share a token with it.
@@ -159,34 +172,40 @@ fn rarity(new: &Body) -> impl Fn(u16) -> f32 + use<> {
     move |holders| table[usize::from(holders).min(table.len() - 1)]
 }
 
-fn marks(body: &Body, key: impl Fn(&Site) -> u32, follow: impl Fn(Place) -> Place) -> Bags {
-    Bags::collect(body.indices(), |index, bag| {
+fn marks(
+    body: &Body,
+    is_free: &[bool],
+    key: impl Fn(&Site) -> (u32, Option<FuncId>),
+    follow: impl Fn(Place) -> Place,
+) -> Bags {
+    Bags::collect(is_free, |index, bag| {
         let node = body.node(index);
-        if node.is_pass {
-            return;
-        }
+
         if let Some(hash) = node.hash {
-            bag.extend([(traits::loose(hash), tune!("loose", 1.0)), (traits::strict(hash), tune!("strict", 1.0))]);
+            bag.extend([(traits::loose(hash), tune!("loose", 0.9)), (traits::strict(hash), tune!("strict", 1.0))]);
         }
-        let keys = body.open_sites(index).map(|(_, site)| key(site)).filter(|&key| key != UNKNOWN);
-        bag.extend(keys.map(|key| (key, tune!("callee", 1.8))));
+        for (key, callee) in body.open_sites(index).map(|(_, site)| key(site)).filter(|&(key, _)| key != UNKNOWN) {
+            // The name, which twins share, and the very function.
+            bag.push((key, tune!("callee", 2.0)));
+            bag.extend(callee.map(|callee| (token(callee), tune!("very_callee", 0.6))));
+        }
         if let Some(code) = body.code.nodes.get(index as usize) {
             bag.extend(code.shape.map(|shape| (shape, tune!("shape", 0.4))));
-            bag.extend(code.test.map(|test| (test, tune!("test", 0.8))));
+            bag.extend(code.test.map(|test| (test, tune!("test", 0.77))));
             bag.extend(code.branch_place.map(|place| (token(follow(place)), tune!("branch_place", 1.2))));
         }
     })
 }
 
-fn instructions(body: &Body) -> Bags {
-    Bags::collect(body.indices(), |node, bag| bag.extend(body.code.tokens(node).iter().map(|&token| (token, 1.0))))
+fn instructions(body: &Body, is_free: &[bool]) -> Bags {
+    Bags::collect(is_free, |node, bag| bag.extend(body.code.tokens(node).iter().map(|&token| (token, 1.0))))
 }
 
-fn places(body: &Body, follow: impl Fn(Place) -> Place) -> Bags {
-    Bags::collect(body.indices(), |node, bag| {
-        for same in body.code.places(node).chunk_by(|a, b| a.0 == b.0).filter(|_| !body.node(node).is_pass) {
+fn places(body: &Body, is_free: &[bool], follow: impl Fn(Place) -> Place) -> Bags {
+    Bags::collect(is_free, |node, bag| {
+        for same in body.code.places(node).chunk_by(|a, b| a.0 == b.0) {
             let place = follow(same[0].0);
-            bag.extend([(token(place), 1.0), (token((place.source, place.line)), tune!("line_only", 0.7))]);
+            bag.extend([(token(place), 1.0), (token((place.source, place.line)), tune!("line_only", 0.45))]);
         }
     })
 }

@@ -40,43 +40,43 @@ impl Aligned<'_> {
             let weight = |&(node, ours): &(u32, f32)| Some(ours * theirs[to].iter().find(|each| each.0 == node)?.1);
             ours[from].iter().filter_map(weight).sum::<f32>()
         };
-        let mut straight = tune!("o_reach", 4.0) * (meet(0, 0) + meet(1, 1) - meet(0, 1) - meet(1, 0));
+        let mut straight = tune!("o_reach", 2.8) * (meet(0, 0) + meet(1, 1) - meet(0, 1) - meet(1, 0));
         if let (Some(ours), Some(theirs)) = (a.hash, b.hash) {
             // The strict hash holds the condition, and the successors' hash their order.
-            straight += tune!("o_strict", 2.0) * f32::from(ours.strict() == theirs.strict());
+            straight += tune!("o_strict", 1.6) * f32::from(ours.strict() == theirs.strict());
             straight += tune!("o_succ", 1.0) * f32::from(ours.successors() == theirs.successors());
         }
         if let (Some(ours), Some(theirs)) = (a.condition, b.condition) {
-            straight += tune!("o_cond", 2.0) * (f32::from(ours.0 == theirs.0) - f32::from(ours.0 == theirs.0 ^ 1));
+            straight += tune!("o_cond", 1.7) * (f32::from(ours.0 == theirs.0) - f32::from(ours.0 == theirs.0 ^ 1));
         }
-        straight += tune!("o_bias", 0.2);
+        straight += tune!("o_bias", 0.4);
         let total = a.links[0].count + a.links[1].count;
         if straight.abs() < 4.0 && total > 0.0 {
             let lean = ((a.links[0].count - a.links[1].count) / total) as f32;
-            straight += tune!("o_model", 0.5) * lean * taken_odds().clamp(-4.0, 4.0);
+            straight += tune!("o_model", 0.52) * lean * taken_odds().clamp(-4.0, 4.0);
         }
         LinkPairs {
             pairs: two_way(straight >= 0.0),
-            certainty: (straight.abs() / tune!("o_sure", 3.0)).min(1.0) * self.same_branch(old, new),
+            certainty: (straight.abs() / tune!("o_sure", 2.4)).min(1.0) * self.same_branch(old, new),
         }
     }
 
     /// How sure it is that two paired blocks end in the same branch. One that was split or joined does not.
     fn same_branch(&self, old: u32, new: u32) -> f32 {
         let (a, b) = (self.old.node(old), self.new.node(new));
-        let mut same = tune!("b_base", 0.5);
+        let mut same = tune!("b_base", 0.56);
         if let (Some(ours), Some(theirs)) = (a.hash, b.hash) {
-            same += tune!("b_loose", 0.3) * f32::from(ours.loose() == theirs.loose())
-                + tune!("b_insns", 0.3) * f32::from(a.instructions == b.instructions);
-            same += tune!("b_succ", 0.3) * f32::from(ours.successors() == theirs.successors());
+            same += tune!("b_loose", 0.39) * f32::from(ours.loose() == theirs.loose())
+                + tune!("b_insns", 0.31) * f32::from(a.instructions == b.instructions);
+            same += tune!("b_succ", 0.37) * f32::from(ours.successors() == theirs.successors());
         }
         if let (Some(ours), Some(theirs)) =
             (self.old.code.nodes.get(old as usize), self.new.code.nodes.get(new as usize))
         {
             let spot = |code: &NodeCode| code.branch_place.map(|place| (place.source, place.column));
-            let vote = |known: bool, equal: bool| f32::from(known) * if equal { 1.0 } else { -tune!("b_differ", 0.6) };
-            same += tune!("b_test", 0.4) * vote(ours.test.or(theirs.test).is_some(), ours.test == theirs.test);
-            same += tune!("b_place", 0.4) * vote(spot(ours).and(spot(theirs)).is_some(), spot(ours) == spot(theirs));
+            let vote = |known: bool, equal: bool| f32::from(known) * if equal { 1.0 } else { -tune!("b_differ", 0.53) };
+            same += tune!("b_test", 0.36) * vote(ours.test.or(theirs.test).is_some(), ours.test == theirs.test);
+            same += tune!("b_place", 0.37) * vote(spot(ours).and(spot(theirs)).is_some(), spot(ours) == spot(theirs));
         }
         same.clamp(0.05, 1.0)
     }
@@ -93,7 +93,7 @@ impl Aligned<'_> {
             let target = self.of_old(self.old.skip_passes(link.to))?.new;
             Some((from, targets[targets.binary_search_by_key(&target, |each| each.0).ok()?].1))
         };
-        LinkPairs { pairs: a.links.iter().zip(0..).filter_map(pair).collect(), certainty: tune!("table_sure", 0.7) }
+        LinkPairs { pairs: a.links.iter().zip(0..).filter_map(pair).collect(), certainty: tune!("table_sure", 0.92) }
     }
 
     /// The new nodes that those down an old edge were paired with.
@@ -117,7 +117,7 @@ fn reached(body: &Body, from: u32, link: usize) -> SmallVec<[(u32, f32); REACH]>
         for link in body.node(node).links.iter().take(2).filter(|_| node != from) {
             let to = body.skip_passes(link.to);
             if found.len() < REACH && found.iter().all(|each| each.0 != to) {
-                found.push((to, weight * tune!("o_decay", 0.5)));
+                found.push((to, weight * tune!("o_decay", 0.48)));
             }
         }
     }

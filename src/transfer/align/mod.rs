@@ -1,5 +1,6 @@
 //! Which new block each old block has become.
 
+mod anchors;
 mod bags;
 mod drift;
 mod likeness;
@@ -51,20 +52,28 @@ impl<'a> Aligned<'a> {
         aligned
     }
 
-    /// The `known` pairs, from an earlier alignment, are kept.
-    pub fn new(old: Body<'a>, new: Body<'a>, callees: Callees, known: &[Pair]) -> Self {
-        let rows = rounds::believe(&old, &new, &Likeness::new(&old, &new, callees), known);
+    pub fn new(old: Body<'a>, new: Body<'a>, callees: Callees) -> Self {
+        let known = anchors::anchors(&old, &new, callees);
+        Self::around(&known, old, new, callees)
+    }
+
+    /// Keeps the `known` pairs, and aligns the rest.
+    pub fn around(known: &[Pair], old: Body<'a>, new: Body<'a>, callees: Callees) -> Self {
+        let mut is_free = [&old, &new]
+            .map(|body| body.nodes.iter().map(|node| node.is_described && !node.is_pass).collect::<Vec<_>>());
+        known.iter().for_each(|pair| (is_free[0][pair.old as usize], is_free[1][pair.new as usize]) = (false, false));
+        let rows = rounds::believe(&old, &new, &Likeness::new(&old, &new, &is_free, callees), known, &is_free);
         let mut aligned = Self::blank(old, new);
         let mut ranked: Vec<_> =
             rows.iter().zip(0u32..).flat_map(|(row, old)| row.iter().map(move |each| (old, each))).collect();
-        ranked.retain(|(_, each)| each.score > tune!("accept", 2.5));
-        let merit = |each: &rounds::Candidate| each.score + tune!("belief_rank", 8.0) * each.belief;
+        ranked.retain(|(_, each)| each.score > tune!("accept", 2.4));
+        let merit = |each: &rounds::Candidate| each.score + tune!("belief_rank", 6.8) * each.belief;
         ranked.sort_by(|a, b| merit(b.1).total_cmp(&merit(a.1)));
         for &(old, candidate) in &ranked {
             if aligned.of_old(old).is_none() && aligned.of_new(candidate.new).is_none() {
-                let strength = ((candidate.score - tune!("conf_0", 3.0)) / tune!("conf_span", 8.0))
+                let strength = ((candidate.score - tune!("conf_0", 3.9)) / tune!("conf_span", 16.0))
                     .clamp(tune!("conf_min", 0.1), 1.0);
-                let confidence = strength * (1.0 - tune!("conf_belief", 0.3) * (1.0 - candidate.belief));
+                let confidence = strength * (1.0 - tune!("conf_belief", 0.39) * (1.0 - candidate.belief));
                 let pair = Some(Pair { old, new: candidate.new, confidence });
                 (aligned.of_old[old as usize], aligned.of_new[candidate.new as usize]) = (pair, pair);
             }
@@ -74,7 +83,7 @@ impl<'a> Aligned<'a> {
             (aligned.of_old[entries.old as usize], aligned.of_new[entries.new as usize]) =
                 (Some(entries), Some(entries));
         }
-        for &(old, candidate) in ranked.iter().filter(|(_, each)| each.score > tune!("borrow", 6.0)) {
+        for &(old, candidate) in ranked.iter().filter(|(_, each)| each.score > tune!("borrow", 4.6)) {
             if aligned.of_new(candidate.new).is_none() && aligned.old.node(old).count > 0.0 {
                 aligned.originals[candidate.new as usize].get_or_insert(old);
             }

@@ -21,7 +21,7 @@ impl Neighbours {
         // An old edge has more say the more of the block's count it carries.
         let say = |count: f64, node: u32| match body.node(node).count {
             0.0 => 1.0,
-            all => 1.0 + tune!("heat_say", 0.4) * ((count / all).min(1.0) as f32 - 0.6),
+            all => 1.0 + tune!("heat_say", 0.43) * ((count / all).min(1.0) as f32 - 0.6),
         };
         let ahead =
             Groups::new(body.nodes.len(), steps.iter().map(|&(from, to, count)| (from, (to, say(count, from)))));
@@ -38,7 +38,7 @@ impl Neighbours {
             let direct = steps.of(node);
             found.extend_from_slice(direct);
             for &(next, near) in direct.iter().filter(|&&(next, _)| steps.of(next).len().max(direct.len()) <= HUB) {
-                found.extend(steps.of(next).iter().map(|&(other, far)| (other, tune!("two_hop", 0.35) * near * far)));
+                found.extend(steps.of(next).iter().map(|&(other, far)| (other, tune!("two_hop", 0.24) * near * far)));
             }
             found.sort_by_key(|&(other, _)| other);
             found.dedup_by_key(|&mut (other, _)| other);

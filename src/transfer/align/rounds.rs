@@ -28,16 +28,16 @@ pub struct Candidate {
 pub type Row = SmallVec<[Candidate; 6]>;
 
 /// Each old node's candidates. The `known` pairs are taken as they are.
-pub fn believe(old: &Body, new: &Body, likeness: &Likeness, known: &[Pair]) -> Vec<Row> {
-    let mut state = State::seed(old, new, likeness, known);
+pub fn believe(old: &Body, new: &Body, likeness: &Likeness, known: &[Pair], is_free: &[Vec<bool>; 2]) -> Vec<Row> {
+    let mut state = State::seed(old, new, likeness, known, is_free);
     let mut support = Support { totals: vec![0.0; new.nodes.len()], touched: Vec::new() };
     let rounds = tune!("rounds", 8.0) as usize;
     let mut moved = vec![false; old.nodes.len()];
     for round in 0..=rounds {
         let sharpness =
-            tune!("beta0", 0.8) + (tune!("beta1", 1.5) - tune!("beta0", 0.8)) * round as f32 / rounds as f32;
+            tune!("beta0", 0.66) + (tune!("beta1", 1.4) - tune!("beta0", 0.66)) * round as f32 / rounds as f32;
         if round == rounds || (!state.normalise(sharpness, &mut moved) && round > 0) {
-            state.normalise(tune!("beta1", 1.5), &mut moved);
+            state.normalise(tune!("beta1", 1.4), &mut moved);
             break;
         }
         state.fix_sure_pairs();
@@ -83,17 +83,14 @@ impl Support {
 }
 
 impl<'a> State<'a> {
-    fn seed(old: &'a Body, new: &'a Body, likeness: &'a Likeness, known: &[Pair]) -> Self {
+    fn seed(old: &'a Body, new: &'a Body, likeness: &'a Likeness, known: &[Pair], is_free: &[Vec<bool>; 2]) -> Self {
         let mut rows = vec![Row::new(); old.nodes.len()];
-        let mut is_taken: Vec<bool> = new.nodes.iter().map(|node| node.is_pass).collect();
+        let is_taken: Vec<bool> = is_free[1].iter().map(|is_free| !is_free).collect();
         for pair in known {
             rows[pair.old as usize] =
                 smallvec![Candidate { new: pair.new, likeness: TOP_SCORE, score: TOP_SCORE, belief: 1.0 }];
-            is_taken[pair.new as usize] = true;
         }
-        let is_open =
-            |&node: &u32| old.node(node).is_described && !old.node(node).is_pass && rows[node as usize].is_empty();
-        let open: Vec<u32> = old.indices().filter(is_open).collect();
+        let open: Vec<u32> = old.indices().filter(|&node| is_free[0][node as usize]).collect();
         likeness.suggest(&open, &is_taken, |node, suggested| {
             for &other in suggested {
                 let likeness = likeness.score(node, other);
@@ -108,7 +105,7 @@ impl<'a> State<'a> {
     /// Scales rows and columns in turn until each sums to at most 1, the rest being the belief in no match.
     /// Returns whether any belief moved.
     fn normalise(&mut self, sharpness: f32, moved: &mut [bool]) -> bool {
-        let odds = |candidate: &Candidate| (sharpness * (candidate.score.min(TOP_SCORE) - tune!("slack", 2.5))).exp();
+        let odds = |candidate: &Candidate| (sharpness * (candidate.score.min(TOP_SCORE) - tune!("slack", 2.4))).exp();
         let mut cells = Vec::with_capacity(4 * self.open.len());
         for &node in &self.open {
             cells.extend(self.rows[node as usize].iter().map(|each| (node, each.new as usize, odds(each))));
@@ -140,7 +137,7 @@ impl<'a> State<'a> {
         let Self { rows, open, is_taken, .. } = self;
         open.retain(|&node| {
             let is_sure = |each: &&mut Candidate| {
-                each.belief > tune!("fix_belief", 0.93) && each.score > tune!("fix_score", 11.0)
+                each.belief > tune!("fix_belief", 0.93) && each.score > tune!("fix_score", 15.0)
             };
             let mut sure = rows[node as usize].iter_mut().find(is_sure).filter(|each| !is_taken[each.new as usize]);
             sure.iter_mut().for_each(|each| (each.belief, is_taken[each.new as usize]) = (1.0, true));
@@ -150,7 +147,7 @@ impl<'a> State<'a> {
             let row = &mut rows[node as usize];
             row.retain(|each| !is_taken[each.new as usize]);
             let best = row.iter().map(|each| each.score).fold(f32::MIN, f32::max);
-            row.retain(|each| each.score > best - tune!("prune", 8.0));
+            row.retain(|each| each.score > best - tune!("prune", 7.1));
         }
     }
 
@@ -180,7 +177,7 @@ impl<'a> State<'a> {
         }
         for new in support.touched.drain(..) {
             let total = std::mem::take(&mut support.totals[new as usize]);
-            if total >= tune!("suggest", 0.6) && !self.is_taken[new as usize] {
+            if total >= tune!("suggest", 0.53) && !self.is_taken[new as usize] {
                 let likeness = self.likeness.score(node, new);
                 offer(row, Candidate { new, likeness, score: likeness + capped(total), belief: 0.0 });
             }
@@ -188,7 +185,7 @@ impl<'a> State<'a> {
     }
 
     fn gather_from_graph(&self, node: u32, support: &mut Support) {
-        let weights = [tune!("succ_support", 3.0), tune!("pred_support", 3.0)];
+        let weights = [tune!("succ_support", 2.9), tune!("pred_support", 3.2)];
         for (direction, weight) in weights.into_iter().enumerate() {
             for &(neighbour, old_weight) in self.old_neighbours[direction].around(node) {
                 for held in self.strong(neighbour) {
@@ -212,7 +209,7 @@ impl<'a> State<'a> {
         for other in self.in_layout(node) {
             let gap = i64::from(self.old.node(node).block) - i64::from(self.old.node(other).block);
             for held in self.strong(other) {
-                let amount = tune!("layout", 0.7) * held.belief / node.abs_diff(other) as f32;
+                let amount = tune!("layout", 0.72) * held.belief / node.abs_diff(other) as f32;
                 for (shift, share) in [(-1, 0.5), (0, 1.0), (1, 0.5)] {
                     let new = i64::from(held.new) + gap + shift;
                     if (0..self.new.nodes.len() as i64).contains(&new) && gap + shift != 0 {

@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::Body;
 use crate::binary::{Binary, Block, Cfg, FuncId, Instruction, Lines, Memory, Role, rows};
 use crate::matching::traits::{self, token};
-use crate::tune;
 
 /// A spot in the source. `source` stands for the function that it is written in, wherever that was inlined.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -15,9 +14,18 @@ pub struct Place {
     pub column: u32,
 }
 
+/// How closely blocks are described. More takes longer, and needs the old binary to compare with.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Detail {
+    #[default]
+    Hashes,
+    Instructions,
+    Source,
+}
+
 #[derive(Default)]
 pub struct Code {
-    pub(super) is_wanted: bool,
+    pub(super) detail: Detail,
     /// One for each node, or none at all.
     pub nodes: Vec<NodeCode>,
     tokens: Vec<u32>,
@@ -84,7 +92,7 @@ struct Sources {
 
 impl Sources {
     fn read(binary: &Binary, id: FuncId) -> Option<Self> {
-        let lines = binary.lines(id).filter(|_| tune!("lines", 1.0) > 0.0)?;
+        let lines = binary.lines(id)?;
         let tokens = lines.frames.iter().map(|frame| token(traits::stable_key(&frame.name))).collect();
         Some(Self { lines, tokens })
     }
@@ -131,14 +139,14 @@ impl Sources {
 
 impl Body<'_> {
     pub(super) fn describe_last_part(&mut self, code: Option<(&Binary, FuncId, &Cfg)>, call: Option<(u32, usize)>) {
-        if !self.code.is_wanted {
+        if self.code.detail == Detail::Hashes {
             return;
         }
         self.code.site_places.resize(self.sites.len(), Vec::new());
         let Some((binary, id, cfg)) = code else {
             return self.code.nodes.resize(self.nodes.len(), NodeCode::default());
         };
-        let sources = Sources::read(binary, id);
+        let sources = (self.code.detail == Detail::Source).then(|| Sources::read(binary, id)).flatten();
         // A spliced callee is described as if it had been inlined, so that it compares with a copy that was.
         let outer = call.map_or(Vec::new(), |(_, site)| self.code.site_places[site].clone());
         for node in &self.nodes[self.code.nodes.len()..] {

@@ -7,7 +7,7 @@ mod old;
 use std::ops::Range;
 
 use code::Code;
-pub use code::{NodeCode, Place, mnemonic_set};
+pub use code::{Detail, NodeCode, Place, mnemonic_set};
 pub use old::Mnemonics;
 use smallvec::SmallVec;
 

@@ -1,14 +1,13 @@
 //! Bodies from the new binary.
 
-use super::{Body, Link, Node, Part, Site, mnemonic_set};
+use super::{Body, Detail, Link, Node, Part, Site, mnemonic_set};
 use crate::binary::{Block, Callee, Cfg, Exit, FuncId};
 use crate::matching::Sides;
 
 impl<'a> Body<'a> {
-    /// `with_code` adds the instructions' tokens, which only an old binary's can be compared with.
-    pub fn of_new(sides: &Sides<'a>, id: FuncId, with_code: bool) -> Option<Self> {
+    pub fn of_new(sides: &Sides<'a>, id: FuncId, detail: Detail) -> Option<Self> {
         let mut body = Self::default();
-        body.code.is_wanted = with_code;
+        body.code.detail = detail;
         body.add_new_part(sides, id, 0, None)?;
         Some(body)
     }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Body, Link, Node, Part, Site};
+use super::{Body, Detail, Link, Node, Part, Site};
 use crate::binary::{Cfg, rows};
 use crate::matching::Sides;
 use crate::profile::{BlockProfile, Call, FunctionProfile, Kind};
@@ -12,9 +12,9 @@ use crate::profile::{BlockProfile, Call, FunctionProfile, Kind};
 pub type Mnemonics = FxHashMap<u16, u64>;
 
 impl<'a> Body<'a> {
-    pub fn of_old(sides: &Sides<'a>, mnemonics: &Mnemonics, row: u32, with_code: bool) -> Self {
+    pub fn of_old(sides: &Sides<'a>, mnemonics: &Mnemonics, row: u32, detail: Detail) -> Self {
         let mut body = Self::default();
-        body.code.is_wanted = with_code;
+        body.code.detail = detail;
         body.entry = body.add_old_part(sides, mnemonics, row, 1.0, None);
         body
     }

@@ -13,6 +13,7 @@ pub type Features = SmallVec<[(u32, f32); 48]>;
 pub struct Branch<'a> {
     pub cfg: &'a Cfg,
     pub facts: &'a [BlockFacts],
+    pub address: u64,
     pub block: u32,
     /// How many of the function's blocks ran in the old build.
     pub blocks_run: u32,
@@ -53,10 +54,10 @@ impl Branch<'_> {
     pub fn static_odds(&self) -> f32 {
         let appeal = |arm: u32| {
             let doom = tune!("s_doom", 4.0) * f32::from(self.facts[arm as usize].is_doomed);
-            -doom - tune!("s_loop", 1.2) * f32::from(self.leaves_loop(arm))
+            -doom - tune!("s_loop", 0.8) * f32::from(self.leaves_loop(arm))
         };
         let [taken, other] = self.arms();
-        appeal(taken) - appeal(other) - tune!("s_fall", 0.4)
+        appeal(taken) - appeal(other) - tune!("s_fall", 0.35)
     }
 
     pub fn features(&self) -> Features {
@@ -108,7 +109,18 @@ impl Branch<'_> {
         let whole = (opcode, immediate, compare.and_then(field));
         let last_callee = self.cfg.calls_in(block).last().and_then(|call| self.callee_key(call));
         let context = working().take(4).fold(0, |hash, each| token((hash, each.opcode, field(each), each.immediate)));
+        // Feature flags and modes are globals, and each has one value wherever it is tested.
+        let global = compare.and_then(|each| {
+            if let Memory::Global(distance) = each.memory {
+                Some(self.address.wrapping_add_signed(distance.into()))
+            } else {
+                None
+            }
+        });
         let tests = [
+            token((b'j', kind, opcode, immediate, compare.map(|each| std::mem::discriminant(&each.memory)))),
+            token((b'k', kind, global)),
+            token((b'l', kind, global.is_some(), immediate)),
             token((b'a', kind)),
             token((b'b', kind, opcode)),
             token((b'c', kind, opcode, immediate)),

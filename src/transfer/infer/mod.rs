@@ -1,5 +1,6 @@
 //! A consistent flow through a new body, as near to the aligned counts as their confidence asks.
 
+mod counting;
 mod features;
 mod network;
 mod odds;
@@ -8,6 +9,7 @@ mod spread;
 mod structure;
 mod twins;
 
+pub use counting::Counting;
 use network::{Network, OUTSIDE, Pull, Solution};
 pub use odds::{Example, Odds};
 use readings::LinkReading;
@@ -18,18 +20,8 @@ use super::body::Node;
 use super::groups::Groups;
 use super::history::History;
 use crate::binary::{Binary, FuncId};
+use crate::matching::Sides;
 use crate::tune;
-
-/// How a profile's counts were taken.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Counting {
-    /// Flow is conserved, and a zero means never.
-    Exact,
-    /// Sampled branches: each count is noisy, and a zero beside small counts proves little.
-    SampledBranches,
-    /// Sampled addresses: counts for blocks, none for edges.
-    SampledBlocks,
-}
 
 pub struct Flows {
     pub entries: f64,
@@ -48,7 +40,17 @@ pub struct Inference<'a> {
     pub history: &'a History,
 }
 
-impl Inference<'_> {
+impl<'a> Inference<'a> {
+    /// A fresh profile is taken as it is, however it was counted.
+    pub fn new(sides: &Sides<'a>, odds: &'a Odds<'a>, history: &'a History, is_fresh: bool) -> Self {
+        let counting = match Counting::of(sides.profile) {
+            Counting::SampledBranches if is_fresh => Counting::Exact,
+            counting => counting,
+        };
+        let least_guess = sides.total_weight * f64::from(tune!("least_guess", 1e-6));
+        Self { binary: sides.new, odds, counting, least_guess, history }
+    }
+
     pub fn solve(self, aligned: &Aligned, entries: f64) -> Flows {
         let has_edges = self.counting != Counting::SampledBlocks;
         let mut warmth = aligned.warmth(entries);
@@ -135,18 +137,18 @@ impl Problem<'_> {
             return smallvec![self.pull(count, above, below)];
         }
         if count < 0.5 {
-            return smallvec![self.pull(0.0, above * tune!("z_cost", 0.2), 0.0)];
+            return smallvec![self.pull(0.0, above * tune!("z_cost", 0.21), 0.0)];
         }
         let error = (count + 1.0).sqrt();
         let (near, far) = (f64::from(tune!("z_near", 0.35)) * error, f64::from(tune!("z_far", 1.2)) * error);
-        let inner = tune!("z_inner", 0.4);
+        let inner = tune!("z_inner", 0.3);
         smallvec![
             self.pull(count, 0.05 * above, 0.05 * below),
             self.pull(count + near, inner * above, 0.0),
             self.pull(count + far, (0.95 - inner) * above, 0.0),
             self.pull(count - near, 0.0, inner * below),
             self.pull(count - far, 0.0, (0.95 - inner) * below),
-            self.pull(1.0, 0.0, tune!("z_seen", 1.0) * below),
+            self.pull(1.0, 0.0, tune!("z_seen", 0.76) * below),
         ]
     }
 
@@ -160,11 +162,13 @@ impl Problem<'_> {
                 tune!("f_unmatched", 0.05)
             };
             let own = self.pull(hints.map_or(0.0, |hints| hints.nodes[node as usize]), cost, 0.0);
-            return self.callee_limits(node).chain([own]).collect();
+            // The calls that a blind function must have made would otherwise be met by going round and round a loop.
+            let most = self.is_blind.then(|| self.pull(self.entries, tune!("f_blind_loop", 0.5), 0.0));
+            return self.callee_limits(node).chain([own]).chain(most).collect();
         };
-        let (old, weight) = (self.aligned.old.node(pair.old), pair.confidence * tune!("f_node", 0.5));
+        let (old, weight) = (self.aligned.old.node(pair.old), pair.confidence * tune!("f_node", 0.65));
         if self.inference.counting != Counting::SampledBranches {
-            let above = if old.count == 0.0 { tune!("f_cold_node", 1.0) } else { tune!("f_up", 1.0) };
+            let above = if old.count == 0.0 { tune!("f_cold_node", 1.1) } else { tune!("f_up", 0.88) };
             return self.reading(old.count, above * weight, weight);
         }
         // Every call is one more reading of its block; its edges are read on their own.
@@ -193,13 +197,24 @@ impl Problem<'_> {
             .filter(|&callee| !self.inference.binary.function(callee).is_plt_stub);
         callees.take(4).flat_map(|callee| {
             let Some(past) = self.inference.history.of(callee) else {
-                return smallvec![self.pull(0.0, tune!("f_unrun", 0.2), 0.0)];
+                return smallvec![self.pull(
+                    0.0,
+                    if self.is_blind { tune!("f_blind_unrun", 1.0) } else { tune!("f_unrun", 0.24) },
+                    0.0
+                )];
             };
             let pulls: Pulls = if self.is_blind {
                 let most = self.pull(past.unexplained * 1.5, tune!("f_blind_cap", 1.0), 0.0);
-                smallvec![most, self.pull(past.unexplained.min(self.entries), 0.0, tune!("f_blind", 1.5))]
+                smallvec![
+                    most,
+                    self.pull(
+                        past.unexplained.min(self.entries) * f64::from(tune!("f_blind_x", 0.15)),
+                        0.0,
+                        tune!("f_blind", 2.0) / (past.blind_callers.max(1) as f32).powf(tune!("f_blind_p", 1.0))
+                    )
+                ]
             } else {
-                smallvec![self.pull(past.entries * f64::from(tune!("f_cap_x", 1.5)), tune!("f_cap", 0.4), 0.0)]
+                smallvec![self.pull(past.entries * f64::from(tune!("f_cap_x", 1.5)), tune!("f_cap", 0.45), 0.0)]
             };
             pulls
         })
@@ -208,13 +223,13 @@ impl Problem<'_> {
     fn link_pulls(&self, node: u32, row: usize, hints: Option<&spread::Hints>) -> Pulls {
         let (reading, from) = (self.readings.values()[row], self.aligned.new.node(node));
         let (count, weight) = reading.known.unwrap_or_default();
-        let weight = weight * if from.degree == 1 { tune!("f_single", 0.5) } else { 1.0 };
-        let above = weight * if count == 0.0 { tune!("f_cold", 2.0) } else { tune!("f_up", 1.0) };
+        let weight = weight * if from.degree == 1 { tune!("f_single", 0.86) } else { 1.0 };
+        let above = weight * if count == 0.0 { tune!("f_cold", 2.9) } else { tune!("f_up", 0.88) };
         let mut pulls = if weight > 0.0 { self.reading(count, above, weight) } else { Pulls::new() };
         let unlikely = match from.degree {
             _ if self.facts(node).stops => 2.0,
-            3.. if reading.known.is_none() => tune!("f_table", 0.2),
-            _ => tune!("f_odds", 0.15) * (-reading.odds).clamp(0.0, tune!("f_odds_cap", 5.0)),
+            3.. if reading.known.is_none() => tune!("f_table", 0.18),
+            _ => tune!("f_odds", 0.21) * (-reading.odds).clamp(0.0, tune!("f_odds_cap", 4.7)),
         };
         let (hinted, hold) = hints.map_or((0.0, 0.0), |hints| hints.links[row]);
         pulls.push(self.pull(hinted.max(count), unlikely, 0.0));

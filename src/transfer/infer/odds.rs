@@ -37,7 +37,7 @@ impl<'a> Odds<'a> {
         let lesson = |example: &Example| {
             let branch = odds.branch(example.function, example.block)?;
             let total = (example.counts[0] + example.counts[1]) as f32;
-            let weight = (total.ln_1p() / tune!("l_heat", 5.0)).min(1.0);
+            let weight = (total.ln_1p() / tune!("l_heat", 4.9)).min(1.0);
             Some((branch.features(), branch.static_odds(), example.counts[0] as f32 / total, weight))
         };
         let lessons: Vec<_> = examples.par_iter().filter_map(lesson).collect();
@@ -47,7 +47,7 @@ impl<'a> Odds<'a> {
                 let error = weight * (taken - probability(prior + odds.learnt(features)));
                 for &(token, sign) in features {
                     squares[slot(token)] += error * error;
-                    odds.weights[slot(token)] += tune!("l_rate", 0.15) * sign * error / squares[slot(token)].sqrt();
+                    odds.weights[slot(token)] += tune!("l_rate", 0.16) * sign * error / squares[slot(token)].sqrt();
                 }
             }
         }
@@ -63,6 +63,7 @@ impl<'a> Odds<'a> {
         Some(Branch {
             cfg,
             facts: self.structures.of(function),
+            address: self.sides.new.function(function).address,
             block,
             blocks_run: self.history.of(function).map_or(0, |past| past.blocks_run),
             callee_keys: &self.sides.new_stable,

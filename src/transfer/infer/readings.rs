@@ -56,7 +56,7 @@ pub fn read_links(
                 counts[to.min(1)] = link.count;
             }
             let trust = links.certainty
-                * pair.map_or(tune!("borrow_trust", 0.6), |pair| (tune!("trust", 2.0) * pair.confidence).min(1.0));
+                * pair.map_or(tune!("borrow_trust", 0.5), |pair| (tune!("trust", 2.4) * pair.confidence).min(1.0));
 
             borrowed = is_telling(counts[0] + counts[1], is_sampled).then_some((log_odds(counts), trust));
         }

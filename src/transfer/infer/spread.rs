@@ -52,7 +52,7 @@ pub fn spread(aligned: &Aligned, odds: &Odds, readings: &Groups<LinkReading>, fl
 }
 
 fn is_sure(aligned: &Aligned, node: u32) -> bool {
-    aligned.of_new(node).is_some_and(|pair| pair.confidence > tune!("p_sure", 0.3))
+    aligned.of_new(node).is_some_and(|pair| pair.confidence > tune!("p_sure", 0.29))
 }
 
 fn likeliest(readings: &[LinkReading]) -> Option<usize> {
@@ -73,14 +73,14 @@ fn taken_share(
         let known = [taken, other].map(|arm| arm.known.map_or(0.0, |(count, _)| count));
         let solved = flows.links.of(node);
         let moved = (solved[0].0 - known[0]).abs() + (solved[1].0 - known[1]).abs();
-        let is_off = moved > f64::from(tune!("p_moved", 0.2)) * (known[0] + known[1]) + 2.0;
+        let is_off = moved > f64::from(tune!("p_moved", 0.19)) * (known[0] + known[1]) + 2.0;
         let share = if (share - 0.5).abs() > 0.48 { share.round() } else { share };
-        return is_off.then_some((share, tune!("p_borrowed", 0.2)));
+        return is_off.then_some((share, tune!("p_borrowed", 0.17)));
     }
     let (function, block) = (FuncId(aligned.new.part_of(node).function), aligned.new.node(node).block);
     let doubt = share.min(1.0 - share);
-    if doubt >= tune!("p_round", 0.3) || (doubt >= tune!("p_loop_round", 0.03) && odds.decides_loop(function, block)) {
-        return Some((share.clamp(tune!("p_loop", 0.15), 1.0 - tune!("p_loop", 0.15)), tune!("p_guess", 0.05)));
+    if doubt >= tune!("p_round", 0.5) || (doubt >= tune!("p_loop_round", 0.03) && odds.decides_loop(function, block)) {
+        return Some((share.clamp(tune!("p_loop", 0.13), 1.0 - tune!("p_loop", 0.13)), tune!("p_guess", 0.05)));
     }
     None
 }

@@ -37,6 +37,6 @@ fn keys(body: &Body, node: u32) -> impl Iterator<Item = (u32, f32)> {
     let spot = code.and_then(|code| code.branch_place).map(|place| token((place.source, place.column, kind)));
     let test = code.and_then(|code| code.test);
     let both = spot.zip(test).map(token);
-    let trusted = [(both, tune!("t_both", 0.8)), (spot, tune!("t_spot", 0.5)), (test, tune!("t_test", 0.2))];
+    let trusted = [(both, tune!("t_both", 0.81)), (spot, tune!("t_spot", 0.5)), (test, tune!("t_test", 0.19))];
     trusted.into_iter().filter_map(|(key, trust)| Some((key?, trust)))
 }
