@@ -1,6 +1,5 @@
 //! `profmatch clusters`
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -100,11 +99,9 @@ struct Outputs {
 
 impl Outputs {
     fn save(&self, layout: &Layout) -> Result<()> {
-        if self.output_order.as_ref() == Some(&self.output) {
-            return Err(super::bad_usage("--output and --output-order name the same file"));
-        }
         layout.save(&self.output, self.output_order.as_deref())?;
-        print_contents(&self.output, &layout.clusters)
+        super::note(contents(&self.output, &layout.clusters));
+        Ok(())
     }
 }
 
@@ -122,7 +119,7 @@ fn check(args: Check) -> Result<()> {
     let binary = args.binary.map(|path| Binary::open(&path, &options)).transpose()?;
     let (file, warnings) = propeller::check_clusters(&args.file, binary.as_ref())?;
     super::warn(&warnings);
-    print_contents(&args.file, &file)
+    Ok(super::print(|out| writeln!(out, "{}", contents(&args.file, &file)))?)
 }
 
 fn repair(args: Repair) -> Result<()> {
@@ -136,10 +133,10 @@ fn repair(args: Repair) -> Result<()> {
     let [exact, matched, weak, dropped] =
         [exact, matched, weak, dropped].map(|part| 100.0 * part as f64 / totals.total().max(1) as f64);
     let verdict = repair.verdict.name();
-    Ok(writeln!(
-        io::stdout(),
+    super::note(format_args!(
         "{verdict}: {exact:.1}% exact, {matched:.1}% matched, {weak:.1}% weak, {dropped:.1}% dropped"
-    )?)
+    ));
+    Ok(())
 }
 
 fn build(args: Build) -> Result<()> {
@@ -149,7 +146,7 @@ fn build(args: Build) -> Result<()> {
     args.outputs.save(&layout)
 }
 
-fn print_contents(path: &Path, file: &ClusterFile) -> Result<()> {
+fn contents(path: &Path, file: &ClusterFile) -> String {
     let (mut clusters, mut blocks, mut paths) = (0, 0, 0);
     for entry in &file.entries {
         clusters += entry.clusters.len();
@@ -157,8 +154,5 @@ fn print_contents(path: &Path, file: &ClusterFile) -> Result<()> {
         paths += entry.clone_paths.len();
     }
     let (path, functions) = (path.display(), file.entries.len());
-    Ok(writeln!(
-        io::stdout(),
-        "{path}: functions {functions}, clusters {clusters}, blocks {blocks}, clone paths {paths}"
-    )?)
+    format!("{path}: functions {functions}, clusters {clusters}, blocks {blocks}, clone paths {paths}")
 }

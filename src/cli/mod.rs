@@ -6,6 +6,7 @@ mod functions;
 mod merge;
 mod options;
 mod order;
+mod outputs;
 mod publish;
 mod repair;
 mod report;
@@ -13,11 +14,14 @@ mod run;
 mod stacks;
 mod worker;
 
-use std::io;
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::files;
 use crate::problem::Problem;
 
 /// Carries stale BOLT and Propeller profiles onto new binaries.
@@ -53,7 +57,22 @@ enum Command {
 
 /// Runs the command in the process's arguments. Exits with 0 when all is done, 1 when work failed, 2 for bad usage.
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    run(&Cli::command().get_matches()).unwrap_or_else(|error| {
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        if let Some(usage) = error.downcast_ref::<clap::Error>() {
+            usage.exit();
+        }
+        note(format_args!("error: {error:#}"));
+        ExitCode::FAILURE
+    })
+}
+
+fn run(matches: &clap::ArgMatches) -> anyhow::Result<ExitCode> {
+    let command = Cli::from_arg_matches(matches)?.command;
+    outputs::check(matches)?;
+    match command {
         Command::Run(args) => run::run(args),
         Command::Publish(args) => publish::run(args),
         Command::Report(args) => report::run(args),
@@ -66,31 +85,31 @@ pub fn main() -> ExitCode {
         Command::Stacks(args) => stacks::run(args),
         Command::Completions { shell } => print_completions(shell),
         Command::Worker(args) => worker::run(args),
-    };
-    outcome.unwrap_or_else(|error| {
-        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
-            return ExitCode::SUCCESS;
-        }
-        if let Some(usage) = error.downcast_ref::<clap::Error>() {
-            usage.exit();
-        }
-        eprintln!("error: {error:#}");
-        ExitCode::FAILURE
-    })
+    }
 }
 
 fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "profmatch", &mut script);
-    io::Write::write_all(&mut io::stdout(), &script)?;
+    print(|out| out.write_all(&script))?;
     Ok(ExitCode::SUCCESS)
 }
 
 /// An error that exits with 2, for bad usage that clap cannot see by itself.
-fn bad_usage(message: impl std::fmt::Display) -> anyhow::Error {
+fn bad_usage(message: impl Display) -> anyhow::Error {
     clap::Error::raw(clap::error::ErrorKind::ValueValidation, format!("{message}\n")).into()
 }
 
 fn warn(warnings: &[Problem]) {
-    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+}
+
+/// Writes a line to standard error, which may be closed.
+fn note(line: impl Display) {
+    drop(writeln!(io::stderr(), "{line}"));
+}
+
+/// Writes to standard output.
+fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Problem> {
+    files::write_whole(Path::new(files::STANDARD_OUTPUT), fill)
 }

@@ -1,6 +1,5 @@
 //! `profmatch publish`
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
@@ -42,8 +41,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     super::warn(&missing);
     let published = lake.publish(args.date)?;
     super::warn(&published.warnings);
-    let mut stdout = io::stdout().lock();
-    report::write_summary(&mut stdout, &published.targets.iter().collect::<Vec<_>>())?;
-    writeln!(stdout, "Published {} to {}", args.date, args.lake)?;
+    super::print(|out| {
+        report::write_summary(out, &published.targets.iter().collect::<Vec<_>>())?;
+        writeln!(out, "Published {} to {}", args.date, args.lake)
+    })?;
     Ok(if published.warnings.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

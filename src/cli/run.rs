@@ -83,11 +83,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     super::warn(&lost);
     let gated = args.fail_on.map_or(0, |gate| report_gated(&results, gate));
     let failed = gated > 0 || !lost.is_empty() || results.iter().any(|target| target.row.status == Status::Failed);
-    match print_summary(&results, &args, options.date) {
-        // A reader that stops early must not turn a failed night into a good one.
-        Err(error) if !failed => Err(error.into()),
-        _ => Ok(if failed { ExitCode::FAILURE } else { ExitCode::SUCCESS }),
-    }
+    super::print(|out| write_summary(out, &results, &args, options.date))?;
+    Ok(if failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
 impl Args {
@@ -126,12 +123,11 @@ fn override_matching(manifest: &mut Manifest, given: &Matching) {
     }
 }
 
-/// The rows hold the same, so a closed standard error is no reason to stop.
 fn print_diagnostics(target: &PendingTarget) {
     for row in &target.diagnostics {
         let severity = if row.severity == Severity::Error { "error" } else { "warning" };
         let place = row.place().map(|place| place + ": ").unwrap_or_default();
-        drop(writeln!(io::stderr(), "{severity}: {}: {place}{}", target.row.printable_name(), row.message));
+        super::note(format_args!("{severity}: {}: {place}{}", target.row.printable_name(), row.message));
     }
 }
 
@@ -141,8 +137,7 @@ fn report_gated(results: &[PendingTarget], gate: Verdict) -> usize {
     let gated = good.filter_map(|row| Some((row, row.verdict.filter(|verdict| verdict.fails(gate))?)));
     let printed = gated.inspect(|(row, verdict)| {
         let reason = row.verdict_reason.as_deref().unwrap_or_default();
-        drop(writeln!(
-            io::stderr(),
+        super::note(format_args!(
             "error: {}: `{}` fails --fail-on {}: {reason}",
             row.target,
             verdict.name(),
@@ -152,16 +147,15 @@ fn report_gated(results: &[PendingTarget], gate: Verdict) -> usize {
     printed.count()
 }
 
-fn print_summary(results: &[PendingTarget], args: &Args, date: Date) -> io::Result<()> {
-    let mut stdout = io::stdout().lock();
-    report::write_summary(&mut stdout, &results.iter().map(|target| &target.row).collect::<Vec<_>>())?;
+fn write_summary(out: &mut dyn Write, results: &[PendingTarget], args: &Args, date: Date) -> io::Result<()> {
+    report::write_summary(out, &results.iter().map(|target| &target.row).collect::<Vec<_>>())?;
     let cached = results.iter().flat_map(|target| &target.result).filter(|result| result.was_cached).count();
     if cached > 0 {
-        writeln!(stdout, "{cached} unchanged, taken from the cache")?;
+        writeln!(out, "{cached} unchanged, taken from the cache")?;
     }
     match args.shard {
-        Some(_) => writeln!(stdout, "When every shard is done: profmatch publish {} --date {date}", args.out),
-        None => writeln!(stdout, "Published {date}. Builds read {}", args.out.join("outputs/latest")),
+        Some(_) => writeln!(out, "When every shard is done: profmatch publish {} --date {date}", args.out),
+        None => writeln!(out, "Published {date}. Builds read {}", args.out.join("outputs/latest")),
     }
 }
 

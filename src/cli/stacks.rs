@@ -1,6 +1,6 @@
 //! `profmatch stacks`
 
-use std::io::{self, BufWriter, Write};
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -23,12 +23,12 @@ pub struct Args {
     /// Text from `perf script --show-mmap-events`, which may be compressed or a pipe
     #[arg(long, value_name = "FILE")]
     samples: PathBuf,
-    /// [default: svg if the output ends in .svg, otherwise folded]
+    /// What to write [default: svg if the output ends in .svg, otherwise folded]
     #[arg(long)]
     format: Option<Format>,
-    /// [default: standard output]
-    #[arg(long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    /// The file to write
+    #[arg(long, value_name = "FILE", default_value = files::STANDARD_OUTPUT)]
+    output: PathBuf,
     /// Show inlined calls as frames, from DWARF
     #[arg(long)]
     inlines: bool,
@@ -54,7 +54,7 @@ enum Format {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let is_svg = args.output.as_ref().is_some_and(|path| path.extension().is_some_and(|extension| extension == "svg"));
+    let is_svg = args.output.extension().is_some_and(|extension| extension == "svg");
     let format = args.format.unwrap_or(if is_svg { Format::Svg } else { Format::Folded });
     if args.inlines && format == Format::Samples {
         return Err(super::bad_usage("--format samples has no inlined frames; leave out --inlines"));
@@ -78,14 +78,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         Format::Svg => stacks::write_svg(&stacks, &labels(), &title, out),
         Format::Samples => stacks::write_samples(&stacks, &binary, out),
     };
-    match &args.output {
-        Some(path) => files::write_whole(path, write)?,
-        None => {
-            let mut out = BufWriter::new(io::stdout().lock());
-            write(&mut out)?;
-            out.flush()?;
-        }
-    }
-    eprintln!("{} samples; gaps: {}", stacks.sample_count(), stacks.gaps);
+    files::write_whole(&args.output, write)?;
+    super::note(format_args!("{} samples; gaps: {}", stacks.sample_count(), stacks.gaps));
     Ok(ExitCode::SUCCESS)
 }

@@ -31,9 +31,18 @@ pub struct ClusterRow<'a> {
 }
 
 impl Layout {
+    /// Writes both files or neither, since an order names the pieces that its own clusters make.
     pub fn save(&self, clusters: &Path, symbol_order: Option<&Path>) -> Result<(), Problem> {
-        files::write_whole(clusters, |out| out.write_all(&names::to_bytes(&self.clusters.to_string())))?;
-        symbol_order.map_or(Ok(()), |path| files::write_whole(path, |out| write_lines(out, &self.symbol_order)))
+        let mut order_saved = Ok(());
+        let clusters_saved = files::write_whole(clusters, |out| {
+            out.write_all(&names::to_bytes(&self.clusters.to_string()))?;
+            out.flush()?;
+            if let Some(path) = symbol_order {
+                order_saved = files::write_whole(path, |out| write_lines(out, &self.symbol_order));
+            }
+            order_saved.clone().map_err(std::io::Error::other)
+        });
+        order_saved.and(clusters_saved)
     }
 
     pub fn rows(&self) -> impl Iterator<Item = ClusterRow<'_>> {

@@ -6,6 +6,7 @@ mod evaluate;
 mod lake;
 mod matching;
 mod order;
+mod outputs;
 mod profile;
 mod propeller;
 mod repair;
