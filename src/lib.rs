@@ -6,7 +6,7 @@ mod tune;
 
 pub mod problem;
 
-pub mod files;
+mod files;
 
 pub mod names;
 

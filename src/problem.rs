@@ -22,11 +22,11 @@ impl Problem {
         Self { code: code.to_owned(), input: None, line: None, cause: cause.into(), remedy: remedy.into() }
     }
 
-    pub fn in_file(self, path: &Path) -> Self {
+    pub(crate) fn in_file(self, path: &Path) -> Self {
         Self { input: Some(path.display().to_string()), ..self }
     }
 
-    pub fn at_line(self, line: u64) -> Self {
+    pub(crate) fn at_line(self, line: u64) -> Self {
         Self { line: Some(line), ..self }
     }
 }

@@ -20,8 +20,9 @@ use jiff::civil::Date;
 pub use manifest::{Manifest, OutputFormat, ProfileSpec, Target, TargetSpec};
 use rayon::prelude::*;
 pub use schedule::{Budget, schedule};
-pub use shard::{Shard, missing_shards};
-pub use worker::serve;
+pub use shard::Shard;
+pub(crate) use shard::missing_shards;
+pub(crate) use worker::serve;
 
 use self::backtest::History;
 use self::plan::Plan;
@@ -46,7 +47,7 @@ pub struct RunOptions {
 }
 
 impl RunOptions {
-    pub fn selects(&self, target: &Target) -> bool {
+    pub(crate) fn selects(&self, target: &Target) -> bool {
         (self.only.is_empty() || self.only.contains(&target.name)) && self.shard.is_none_or(|it| it.holds(&target.name))
     }
 }

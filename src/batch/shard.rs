@@ -17,7 +17,7 @@ pub struct Shard {
 
 impl Shard {
     /// By the name alone, so that editing the manifest moves no other target.
-    pub fn holds(self, target: &str) -> bool {
+    pub(crate) fn holds(self, target: &str) -> bool {
         xxh3_64(target.as_bytes()) % u64::from(self.count) == u64::from(self.index)
     }
 }
@@ -33,7 +33,7 @@ impl FromStr for Shard {
 }
 
 /// A warning for each manifest whose newest split still lacks some shard.
-pub fn missing_shards(runs: &[RunRow]) -> Vec<Problem> {
+pub(crate) fn missing_shards(runs: &[RunRow]) -> Vec<Problem> {
     let mut oldest_first: Vec<_> = runs.iter().collect();
     oldest_first.sort_by_key(|run| run.started_at);
     let newest_splits: BTreeMap<_, _> = oldest_first.iter().map(|run| (&run.manifest, run.shard_count)).collect();

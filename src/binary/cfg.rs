@@ -39,7 +39,7 @@ pub struct Block {
     pub entry: Option<u32>,
     pub is_landing_pad: bool,
     /// Whether its last edge is to the next block, with no jump.
-    pub falls_through: bool,
+    pub(crate) falls_through: bool,
     pub exit: Exit,
     /// Rows of [`Cfg::edges`], the taken edge first.
     pub edges: Range<u32>,
@@ -138,16 +138,16 @@ impl BlockHash {
     }
 
     /// Of the set of mnemonics.
-    pub fn loose(self) -> u16 {
+    pub(crate) fn loose(self) -> u16 {
         (self.0 >> 16) as u16
     }
 
     /// Of opcodes and operands.
-    pub fn strict(self) -> u16 {
+    pub(crate) fn strict(self) -> u16 {
         (self.0 >> 32) as u16
     }
 
-    pub fn predecessors(self) -> u8 {
+    pub(crate) fn predecessors(self) -> u8 {
         (self.0 >> 48) as u8
     }
 
@@ -169,7 +169,7 @@ impl Cfg {
         &self.instructions[rows(&block.instructions)]
     }
 
-    pub fn landing_pads(&self, block: u32) -> impl Iterator<Item = u32> {
+    pub(crate) fn landing_pads(&self, block: u32) -> impl Iterator<Item = u32> {
         let rest = &self.throws[self.throws.partition_point(|&(thrower, _)| thrower < block)..];
         rest.iter().take_while(move |&&(thrower, _)| thrower == block).map(|&(_, pad)| pad)
     }

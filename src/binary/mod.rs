@@ -99,15 +99,6 @@ impl Binary {
         self.image.symbols.sorted.is_empty()
     }
 
-    /// Whether it was linked with `--emit-relocs`.
-    pub fn has_relocations(&self) -> bool {
-        self.image.relocations.is_some()
-    }
-
-    pub fn is_position_independent(&self) -> bool {
-        self.image.elf.is_position_independent
-    }
-
     /// The address of the code at this offset in the file.
     pub fn address_of_file_offset(&self, offset: u64) -> Option<u64> {
         self.image.elf.address_of_file_offset(offset)
@@ -239,7 +230,7 @@ impl Binary {
 }
 
 /// The problem of a binary that was stripped, with the remedy.
-pub fn without_symbols(code: &str, cause: &str) -> Problem {
+pub(crate) fn without_symbols(code: &str, cause: &str) -> Problem {
     Problem::new(code, cause, "give the unstripped binary, or the folder of its debug file with --debug-dir")
 }
 

@@ -60,7 +60,7 @@ impl CallGraph {
         Ok(Self { nodes, arcs, first_out, incoming, first_in })
     }
 
-    pub fn nodes(&self) -> &[Node] {
+    pub(crate) fn nodes(&self) -> &[Node] {
         &self.nodes
     }
 

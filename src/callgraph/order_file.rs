@@ -22,7 +22,7 @@ pub enum Reader {
 }
 
 /// The names in an order file, without blank lines and `#` comments.
-pub fn read_order(path: &Path) -> Result<Vec<String>, Problem> {
+pub(crate) fn read_order(path: &Path) -> Result<Vec<String>, Problem> {
     let bytes = files::map(path)?;
     if bytes.contains(&0) {
         let remedy = "give a list of symbols, one a line, saved as UTF-8";
@@ -36,7 +36,7 @@ pub fn read_order(path: &Path) -> Result<Vec<String>, Problem> {
 }
 
 /// The name by which lld knows a function before it links, if the function has one by then.
-pub fn linker_name(binary: &Binary, id: FuncId) -> Option<&str> {
+pub(crate) fn linker_name(binary: &Binary, id: FuncId) -> Option<&str> {
     const MADE_BY_TOOLS: [&str; 5] =
         ["__BOLT_FDE_FUNCat", "__AArch64ADRPThunk_", "__AArch64AbsLongThunk_", "__CortexA53843419_", "."];
     let function = binary.function(id);
@@ -47,7 +47,7 @@ pub fn linker_name(binary: &Binary, id: FuncId) -> Option<&str> {
 
 /// lld warns once for each object in which it discards a listed local symbol, as it does with the copies of C++ inline
 /// functions' cold pieces and of inline variables' initialisers. Neither is hot enough to be worth that.
-pub fn lld_may_warn_of(symbol: &str) -> bool {
+pub(crate) fn lld_may_warn_of(symbol: &str) -> bool {
     symbol.starts_with("__cxx_global_")
         || symbol.starts_with("_Z") && (names::is_fragment(symbol) || symbol.ends_with(".eh"))
 }
@@ -70,19 +70,19 @@ fn known_names<'a>(binary: &'a Binary, order: &[FuncId], reader: Reader) -> Vec<
 }
 
 /// Drops repeated lines, of which lld warns.
-pub fn keep_first<T: Clone + Eq + std::hash::Hash>(lines: &mut Vec<T>) {
+pub(crate) fn keep_first<T: Clone + Eq + std::hash::Hash>(lines: &mut Vec<T>) {
     let mut seen = FxHashSet::default();
     lines.retain(|line| seen.insert(line.clone()));
 }
 
 /// Every function that has this ELF symbol: the global one, and then the local ones.
-pub fn functions_named(binary: &Binary, symbol: &str) -> impl Iterator<Item = FuncId> {
+pub(crate) fn functions_named(binary: &Binary, symbol: &str) -> impl Iterator<Item = FuncId> {
     let locals = (1..).map_while(move |number| binary.find(&format!("{symbol}/{number}")));
     binary.find(symbol).into_iter().chain(locals)
 }
 
 /// Finds what stands in a new order for each name of an old one.
-pub struct Successors<'a> {
+pub(crate) struct Successors<'a> {
     binary: &'a Binary,
     reader: Reader,
     /// lld orders data too.
@@ -107,7 +107,7 @@ impl<'a> Successors<'a> {
 }
 
 /// The warning for names of an old order that have become nothing.
-pub fn lost_symbols(order: &Path, lost: &[&str]) -> Option<Problem> {
+pub(crate) fn lost_symbols(order: &Path, lost: &[&str]) -> Option<Problem> {
     let cause = match lost.len() {
         0 => return None,
         1 => format!("`{}` is not in the new binary and was left out", lost[0]),
@@ -116,7 +116,7 @@ pub fn lost_symbols(order: &Path, lost: &[&str]) -> Option<Problem> {
     Some(Problem::new("lost_symbols", cause, "if they were hot, make a new order from a profile").in_file(order))
 }
 
-pub fn write_lines(out: &mut dyn Write, lines: &[impl AsRef<str>]) -> io::Result<()> {
+pub(crate) fn write_lines(out: &mut dyn Write, lines: &[impl AsRef<str>]) -> io::Result<()> {
     lines.iter().try_for_each(|line| {
         out.write_all(&names::to_bytes(line.as_ref()))?;
         out.write_all(b"\n")
@@ -124,7 +124,7 @@ pub fn write_lines(out: &mut dyn Write, lines: &[impl AsRef<str>]) -> io::Result
 }
 
 /// For lld's `--call-graph-ordering-file`, which has no way to quote a name with a space.
-pub fn write_lld_graph(out: &mut dyn Write, binary: &Binary, calls: &ProfiledCalls) -> io::Result<()> {
+pub(crate) fn write_lld_graph(out: &mut dyn Write, binary: &Binary, calls: &ProfiledCalls) -> io::Result<()> {
     let name =
         |id| linker_name(binary, id).filter(|name| !name.contains(char::is_whitespace) && !lld_may_warn_of(name));
     for (caller, callee, arc) in calls.arcs() {
@@ -136,7 +136,7 @@ pub fn write_lld_graph(out: &mut dyn Write, binary: &Binary, calls: &ProfiledCal
 }
 
 /// The `most` heaviest arcs and the functions at their ends.
-pub fn write_dot(out: &mut dyn Write, binary: &Binary, calls: &ProfiledCalls, most: usize) -> io::Result<()> {
+pub(crate) fn write_dot(out: &mut dyn Write, binary: &Binary, calls: &ProfiledCalls, most: usize) -> io::Result<()> {
     let mut arcs: Vec<_> = calls.arcs().collect();
     arcs.sort_by_key(|(_, _, arc)| std::cmp::Reverse(arc.weight));
     arcs.truncate(most);

@@ -76,7 +76,7 @@ impl ProfiledCalls {
     }
 
     /// The default order, for functions of which only `hot_size` bytes will stay in place.
-    pub fn order_of_hot_parts(&self, hot_size: impl Fn(FuncId) -> Option<u32>) -> Vec<FuncId> {
+    pub(crate) fn order_of_hot_parts(&self, hot_size: impl Fn(FuncId) -> Option<u32>) -> Vec<FuncId> {
         let whole = self.graph.nodes();
         let shrink = |(node, &id): (&Node, &FuncId)| Node { size: hot_size(id).unwrap_or(node.size), ..*node };
         let nodes: Vec<_> = whole.iter().zip(&self.functions).map(shrink).collect();

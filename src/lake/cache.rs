@@ -26,7 +26,7 @@ pub(super) fn result_folder(key: &str) -> String {
 
 impl Lake {
     /// The summary of a kept result, if all its files are still as they were written.
-    pub fn cached<Summary: DeserializeOwned>(&self, key: &str) -> Result<Option<Summary>> {
+    pub(crate) fn cached<Summary: DeserializeOwned>(&self, key: &str) -> Result<Option<Summary>> {
         let folder = result_folder(key);
         let Some(index) = self.read_json::<Index<Summary>>(&format!("{folder}/{INDEX}"))? else { return Ok(None) };
         let tags = self.store.tags(&folder)?;
@@ -34,7 +34,7 @@ impl Lake {
     }
 
     /// Moves the files of a worker's folder into the cache.
-    pub fn keep(&self, key: &str, files: &Path, summary: &impl Serialize) -> Result<()> {
+    pub(crate) fn keep(&self, key: &str, files: &Path, summary: &impl Serialize) -> Result<()> {
         let folder = result_folder(key);
         let names = fs::read_dir(files)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()));
         let names = names.collect::<Result<Vec<_>>>()?;
@@ -45,11 +45,11 @@ impl Lake {
     }
 
     /// A small value that was worked out from a kept result, and is swept away with it.
-    pub fn cached_note<Note: DeserializeOwned>(&self, key: &str, name: &str) -> Result<Option<Note>> {
+    pub(crate) fn cached_note<Note: DeserializeOwned>(&self, key: &str, name: &str) -> Result<Option<Note>> {
         self.read_json(&format!("{}/{name}.json", result_folder(key)))
     }
 
-    pub fn keep_note(&self, key: &str, name: &str, note: &impl Serialize) -> Result<()> {
+    pub(crate) fn keep_note(&self, key: &str, name: &str, note: &impl Serialize) -> Result<()> {
         self.write_json(&format!("{}/{name}.json", result_folder(key)), note)
     }
 }

@@ -19,7 +19,7 @@ use crate::problem::Problem;
 
 /// A batch in the making, one named column at a time.
 #[derive(Default)]
-pub struct Columns {
+pub(crate) struct Columns {
     arrays: Vec<(&'static str, ArrayRef)>,
     overflowed: Option<&'static str>,
 }
@@ -113,7 +113,7 @@ pub(super) fn from_rows(table: Table, rows: &[impl Serialize]) -> Result<RecordB
     columns.finish(table.schema())
 }
 
-pub fn to_rows<Row: DeserializeOwned>(batch: &RecordBatch) -> Result<Vec<Row>> {
+pub(crate) fn to_rows<Row: DeserializeOwned>(batch: &RecordBatch) -> Result<Vec<Row>> {
     let columns = batch.columns().iter().map(json_values).collect::<Result<Vec<_>>>()?;
     let mut columns: Vec<_> = columns.into_iter().map(Vec::into_iter).collect();
     let names = batch.schema_ref().fields().iter().map(|field| field.name().clone());

@@ -15,16 +15,18 @@ mod views;
 
 use anyhow::Result;
 use arrow::array::RecordBatch;
-pub use columns::{Columns, to_rows};
+pub(crate) use columns::{Columns, to_rows};
 use jiff::civil::Date;
-pub use parquet_file::write_part;
-pub use pending::{PendingRun, PendingTarget, StoredResult};
+pub(crate) use parquet_file::write_part;
+pub use pending::PendingTarget;
+pub(crate) use pending::{PendingRun, StoredResult};
 pub use publish::Published;
 pub use rows::*;
 pub use schema::{Column, Table, Type};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-pub use store::{LocalFile, Location, Presence, Stamp, digest};
+pub use store::Location;
+pub(crate) use store::{LocalFile, Presence, Stamp, digest};
 
 use self::store::Store;
 
@@ -39,18 +41,18 @@ impl Lake {
         Ok(Self { location: location.absolute()?, store: location.open_store()? })
     }
 
-    pub fn location(&self) -> &Location {
+    pub(crate) fn location(&self) -> &Location {
         &self.location
     }
 
     /// Tells other processes, until the result is dropped, that this one has unfinished work in the lake.
-    pub fn attend(&self) -> Result<Presence> {
+    pub(crate) fn attend(&self) -> Result<Presence> {
         self.sweep_scratch()?;
         self.store.attend()
     }
 
     /// A private folder on this machine, from which files move cheaply into the lake.
-    pub fn scratch(&self) -> Result<tempfile::TempDir> {
+    pub(crate) fn scratch(&self) -> Result<tempfile::TempDir> {
         self.store.scratch()
     }
 
@@ -71,7 +73,11 @@ impl Lake {
     }
 
     /// A table's rows for one date, sorted by target. A date that was never published has none.
-    pub fn batches(&self, table: Table, date: Date) -> Result<impl Iterator<Item = Result<RecordBatch>> + use<>> {
+    pub(crate) fn batches(
+        &self,
+        table: Table,
+        date: Date,
+    ) -> Result<impl Iterator<Item = Result<RecordBatch>> + use<>> {
         let key = table_key(table, date);
         let file = self.store.fetch(&key)?;
         let reader = file.map(|file| parquet_file::read(table, file, self.location.join(&key))).transpose()?;
@@ -79,7 +85,7 @@ impl Lake {
     }
 
     /// The file that a `targets` row names as its `output`, unless it has been deleted since.
-    pub fn output(&self, key: &str) -> Result<Option<LocalFile>> {
+    pub(crate) fn output(&self, key: &str) -> Result<Option<LocalFile>> {
         self.store.fetch(key)
     }
 
@@ -103,6 +109,6 @@ fn table_key(table: Table, date: Date) -> String {
 }
 
 /// Where a target's files for a date lie, relative to the lake.
-pub fn output_folder(date: Date, target: &str) -> String {
+pub(crate) fn output_folder(date: Date, target: &str) -> String {
     format!("outputs/dt={date}/{target}")
 }

@@ -43,7 +43,7 @@ pub(super) fn part_name(table: Table) -> String {
 }
 
 /// Leaves one target's rows of a table in a worker's folder.
-pub fn write_part(folder: &Path, table: Table, columns: Columns) -> Result<()> {
+pub(crate) fn write_part(folder: &Path, table: Table, columns: Columns) -> Result<()> {
     let batch = columns.finish(table.part_schema())?;
     let mut bytes = Vec::new();
     let mut writer = ArrowWriter::try_new(&mut bytes, batch.schema(), Some(properties().build()))?;

@@ -16,7 +16,7 @@ pub(super) const PENDING: &str = "_work/pending";
 
 /// A result in the cache.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct StoredResult {
+pub(crate) struct StoredResult {
     pub key: String,
     /// Every file in it that is not a table's part.
     pub outputs: Vec<String>,
@@ -30,13 +30,13 @@ pub struct StoredResult {
 pub struct PendingTarget {
     pub row: TargetRow,
     pub diagnostics: Vec<DiagnosticRow>,
-    pub evaluations: Vec<EvaluationRow>,
-    pub result: Option<StoredResult>,
+    pub(crate) evaluations: Vec<EvaluationRow>,
+    pub(crate) result: Option<StoredResult>,
 }
 
 impl PendingTarget {
     /// A target with nothing to show but this problem.
-    pub fn failed(row: &TargetRow, problem: Problem) -> Self {
+    pub(crate) fn failed(row: &TargetRow, problem: Problem) -> Self {
         let TargetRow { target, run_id, service_weight, profile_date, seconds, .. } = row.clone();
         Self {
             row: TargetRow { target, run_id, service_weight, profile_date, seconds, ..TargetRow::default() },
@@ -51,7 +51,7 @@ impl PendingTarget {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct PendingRun {
+pub(crate) struct PendingRun {
     pub row: RunRow,
     /// With `--prune`: every target of the manifest.
     pub keep_only: Option<Vec<String>>,
@@ -64,11 +64,11 @@ pub(super) enum Pending {
 }
 
 impl Lake {
-    pub fn submit_target(&self, date: Date, target: &PendingTarget) -> Result<()> {
+    pub(crate) fn submit_target(&self, date: Date, target: &PendingTarget) -> Result<()> {
         self.submit(date, &Pending::Target(Box::new(target.clone())))
     }
 
-    pub fn submit_run(&self, date: Date, run: &PendingRun) -> Result<()> {
+    pub(crate) fn submit_run(&self, date: Date, run: &PendingRun) -> Result<()> {
         self.submit(date, &Pending::Run(Box::new(run.clone())))
     }
 

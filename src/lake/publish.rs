@@ -85,7 +85,7 @@ fn is_pruned(keep_only: &Option<BTreeSet<String>>, target: &str) -> bool {
 
 impl Lake {
     /// The runs of a date, published or not.
-    pub fn runs(&self, date: Date) -> Result<Vec<RunRow>> {
+    pub(crate) fn runs(&self, date: Date) -> Result<Vec<RunRow>> {
         let pending = self.pending(date)?.into_iter().filter_map(|(_, pending)| pending);
         self.runs_with(date, Changes::new(pending).runs)
     }

@@ -46,22 +46,22 @@ pub struct TargetRow {
 
 impl TargetRow {
     /// For a terminal. The name of a failed target may hold anything.
-    pub fn printable_name(&self) -> String {
+    pub(crate) fn printable_name(&self) -> String {
         self.target.replace(char::is_control, "?")
     }
 
     /// The share of the input that was dropped or weakly matched, as the view `target_history` has it.
-    pub fn share_lost(&self) -> Option<f64> {
+    pub(crate) fn share_lost(&self) -> Option<f64> {
         (self.weight_total > 0).then(|| (self.weight_weak + self.weight_dropped) as f64 / self.weight_total as f64)
     }
 
     /// What the view `reprofile_first` ranks by.
-    pub fn priority(&self) -> f64 {
+    pub(crate) fn priority(&self) -> f64 {
         self.service_weight * self.share_lost().unwrap_or(0.0)
     }
 
     /// Refuses totals that the table could not hold, while that still fails only this target.
-    pub fn check_range(&self) -> Result<(), Problem> {
+    pub(crate) fn check_range(&self) -> Result<(), Problem> {
         let fits = i64::try_from(self.weight_total.max(self.weight_written)).is_ok();
         if fits { Ok(()) } else { Err(super::columns::count_overflow("weight_total")) }
     }
@@ -91,14 +91,14 @@ impl DiagnosticRow {
     }
 
     /// `file:line`, or as much of that as is known.
-    pub fn place(&self) -> Option<String> {
+    pub(crate) fn place(&self) -> Option<String> {
         let input = self.input.as_ref()?;
         Some(self.line.map_or_else(|| input.clone(), |line| format!("{input}:{line}")))
     }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct EvaluationRow {
+pub(crate) struct EvaluationRow {
     pub profile: u32,
     pub repair_date: Date,
     pub binary_digest: String,
@@ -108,7 +108,7 @@ pub struct EvaluationRow {
 
 /// A row with the two columns that say whose it is.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Owned<Row> {
+pub(crate) struct Owned<Row> {
     pub target: String,
     pub run_id: String,
     #[serde(flatten)]
@@ -116,7 +116,7 @@ pub struct Owned<Row> {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct RunRow {
+pub(crate) struct RunRow {
     pub run_id: String,
     pub version: String,
     pub manifest: String,

@@ -12,7 +12,7 @@ use crate::profile::{FunctionProfile, Hashes, Kind, Profile};
 /// Stands in for the CFG of a function that has none, of whose profile only the entry count is kept.
 static NO_CFG: LazyLock<Cfg> = LazyLock::new(Cfg::default);
 
-pub struct Accepted<'a> {
+pub(crate) struct Accepted<'a> {
     /// In address order.
     pub functions: Vec<AcceptedFunction<'a>>,
     /// Entries that name no function of the binary, or are stale where llvm-bolt would have used them.
@@ -20,7 +20,7 @@ pub struct Accepted<'a> {
     pub rejected_weight: u64,
 }
 
-pub struct AcceptedFunction<'a> {
+pub(crate) struct AcceptedFunction<'a> {
     pub id: FuncId,
     pub cfg: &'a Cfg,
     pub entries: u64,
@@ -34,7 +34,7 @@ impl<'a> Accepted<'a> {
     }
 }
 
-pub fn accept<'a>(binary: &'a Binary, profile: &Profile) -> Accepted<'a> {
+pub(crate) fn accept<'a>(binary: &'a Binary, profile: &Profile) -> Accepted<'a> {
     let owners = owners(binary, profile);
     let by_id: FxHashMap<u32, FuncId> =
         profile.functions.iter().zip(&owners).filter_map(|(entry, &owner)| Some((entry.id, owner?))).collect();

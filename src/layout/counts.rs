@@ -4,7 +4,7 @@ use crate::binary::{Block, Callee, Cfg, Exit, FuncId, rows};
 use crate::profile::{Call, FunctionProfile, Header, Kind};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Counts {
+pub(crate) struct Counts {
     /// By row of [`Cfg::blocks`].
     pub blocks: Vec<u64>,
     /// By row of [`Cfg::edges`].
@@ -14,7 +14,7 @@ pub struct Counts {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct CallCount {
+pub(crate) struct CallCount {
     pub block: u32,
     /// From the start of the block.
     pub offset: u32,

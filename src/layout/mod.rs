@@ -7,8 +7,8 @@ mod exact;
 mod ext_tsp;
 mod queue;
 
-pub use accept::{Accepted, AcceptedFunction, accept};
-pub use counts::{CallCount, Counts};
+pub(crate) use accept::{Accepted, AcceptedFunction, accept};
+pub(crate) use counts::Counts;
 
 /// A function's blocks and the jumps between them. Block 0 is the entry.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -6,4 +6,5 @@ mod stable;
 
 pub use bytes::{from_bytes, to_bytes};
 pub use demangle::{Demangled, base, demangle, readable};
-pub use stable::{is_clone, is_fragment, stable, symbol, without_alias_count};
+pub(crate) use stable::without_alias_count;
+pub use stable::{is_clone, is_fragment, stable, symbol};

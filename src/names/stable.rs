@@ -51,7 +51,7 @@ fn before_numbered<'a>(text: &'a str, mark: &str) -> Option<&'a str> {
 }
 
 /// A BOLT name without the `(*N)` that counts its aliases.
-pub fn without_alias_count(name: &str) -> &str {
+pub(crate) fn without_alias_count(name: &str) -> &str {
     name.strip_suffix(')').and_then(|open| before_numbered(open, "(*")).unwrap_or(name)
 }
 

@@ -107,7 +107,7 @@ impl Parsed {
         self.yaml.as_ref().map_or(Ok(None), |(_, profile)| release::of(profile, binary, options))
     }
 
-    pub fn resolve(mut self, builds: Builds) -> Result<Loaded> {
+    pub(crate) fn resolve(mut self, builds: Builds) -> Result<Loaded> {
         let has_addresses = self.traces.is_some() || !self.perf_scripts.is_empty();
         let sampled = Sampled::open(builds.old.unwrap_or(builds.new), builds.bolted.filter(|_| has_addresses))?;
         for path in std::mem::take(&mut self.perf_scripts) {

@@ -8,7 +8,7 @@ mod fdata;
 mod load;
 mod model;
 mod numbers;
-pub mod perf;
+pub(crate) mod perf;
 mod place;
 mod records;
 mod release;
@@ -23,7 +23,7 @@ use std::path::Path;
 use anyhow::Result;
 pub use load::{Parsed, load, read};
 pub use model::*;
-pub use sampled::Sampled;
+pub(crate) use sampled::Sampled;
 
 use crate::binary::Binary;
 use crate::files;

@@ -40,7 +40,7 @@ impl Unused {
         self.0.get_or_insert_default().push((key, value));
     }
 
-    pub fn keys(&self) -> &[(String, String)] {
+    pub(crate) fn keys(&self) -> &[(String, String)] {
         self.0.as_deref().map_or(&[], Vec::as_slice)
     }
 }

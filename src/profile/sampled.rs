@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::perf::Image;
 use crate::binary::{Binary, FuncId, OpenOptions, Translation};
 
-pub struct Sampled<'a> {
+pub(crate) struct Sampled<'a> {
     pub binary: &'a Binary,
     bolted: Option<(&'a Path, Translation)>,
 }

@@ -10,7 +10,7 @@ use crate::binary::{Exit, FuncId, Role};
 use crate::problem::Problem;
 
 /// Stands for every address outside the binary.
-pub const FOREIGN: u64 = u64::MAX;
+pub(crate) const FOREIGN: u64 = u64::MAX;
 
 /// How control came to the start of a trace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -17,7 +17,7 @@ const KNOWN_FEATURES: [u16; 5] = [0, 0x1f, 0x3f, 0x7f, 0xff];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct MappedFunction {
-    pub version: u8,
+    pub(crate) version: u8,
     pub address: u64,
     pub entry_count: Option<u64>,
     /// Range after range. Empty if the compiler was told to leave blocks out.
@@ -34,10 +34,10 @@ pub struct MappedBlock {
     pub size: u32,
     /// From the start of the block.
     pub call_ends: Vec<u32>,
-    pub returns: bool,
-    pub has_tail_call: bool,
+    pub(crate) returns: bool,
+    pub(crate) has_tail_call: bool,
     pub is_landing_pad: bool,
-    pub can_fall_through: bool,
+    pub(crate) can_fall_through: bool,
     pub has_indirect_branch: bool,
     pub hash: Option<u64>,
     pub frequency: Option<u64>,

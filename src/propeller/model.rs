@@ -59,7 +59,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn listed_blocks(&self) -> impl Iterator<Item = BlockId> {
+    pub(crate) fn listed_blocks(&self) -> impl Iterator<Item = BlockId> {
         self.clusters.iter().flatten().copied()
     }
 

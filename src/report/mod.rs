@@ -5,7 +5,7 @@ mod summary;
 
 use anyhow::Result;
 use jiff::civil::Date;
-pub use summary::write_summary;
+pub(crate) use summary::write_summary;
 
 use crate::lake::Lake;
 

@@ -7,7 +7,7 @@ use crate::lake::{Status, TargetRow};
 const MOST_ROWS: usize = 20;
 
 /// Failures first, then what to re-profile first.
-pub fn write_summary(out: &mut dyn Write, targets: &[&TargetRow]) -> io::Result<()> {
+pub(crate) fn write_summary(out: &mut dyn Write, targets: &[&TargetRow]) -> io::Result<()> {
     let mut ranked = targets.to_vec();
     let is_ok = |row: &TargetRow| row.status == Status::Ok;
     ranked.sort_by(|one, other| is_ok(one).cmp(&is_ok(other)).then(other.priority().total_cmp(&one.priority())));

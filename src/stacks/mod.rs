@@ -102,7 +102,7 @@ impl Origin {
     }
 
     /// What an inferred frame rests on.
-    pub fn evidence(self) -> Option<&'static str> {
+    pub(crate) fn evidence(self) -> Option<&'static str> {
         match self {
             Self::Restored => Some("lost_caller"),
             Self::Tail(Proof::OwnRecords) => Some("own_records"),

@@ -21,7 +21,7 @@ const LARGEST_MANIFEST: u64 = 64 << 20;
 const LONGEST_NAME: usize = 200;
 
 pub struct Manifest {
-    pub location: Location,
+    pub(crate) location: Location,
     /// Sorted by name, each name once.
     pub targets: Vec<Target>,
 }

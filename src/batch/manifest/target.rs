@@ -24,32 +24,32 @@ pub(super) const SHARED_KEYS: &[&[&str]] = &[
 
 #[derive(Clone, Debug)]
 pub struct TargetSpec {
-    pub binary: Location,
+    pub(crate) binary: Location,
     pub service_weight: f64,
     pub profiles: Vec<ProfileSpec>,
     /// The build of `clusters` and `samples`.
     pub old_binary: Option<Location>,
-    pub clusters: Option<Location>,
-    pub symbol_order: Option<Location>,
-    pub samples: Option<Location>,
+    pub(crate) clusters: Option<Location>,
+    pub(crate) symbol_order: Option<Location>,
+    pub(crate) samples: Option<Location>,
     /// What ran, if `samples` were taken on BOLT's output.
-    pub bolted_binary: Option<Location>,
+    pub(crate) bolted_binary: Option<Location>,
     /// Of the newest input.
     pub profile_date: Option<Date>,
-    pub output_format: OutputFormat,
-    pub all_functions: bool,
+    pub(crate) output_format: OutputFormat,
+    pub(crate) all_functions: bool,
     pub matching: MatchOptions,
-    pub opening: OpenOptions,
+    pub(crate) opening: OpenOptions,
 }
 
 /// The profile of one build.
 #[derive(Clone, Debug)]
 pub struct ProfileSpec {
     /// Each a folder, and a file's path or a glob from there.
-    pub files: Vec<(Location, String)>,
+    pub(crate) files: Vec<(Location, String)>,
     pub old_binary: Option<Location>,
-    pub bolted_binary: Option<Location>,
-    pub date: Option<Date>,
+    pub(crate) bolted_binary: Option<Location>,
+    pub(crate) date: Option<Date>,
     /// With its decay.
     pub weight: f64,
 }

@@ -17,7 +17,7 @@ use crate::binary::{Binary, OpenOptions};
 use crate::repair::ProfileFiles;
 
 /// Answers the request of the `profmatch run` that started this process.
-pub fn serve(input: impl Read, mut output: impl Write) -> Result<()> {
+pub(crate) fn serve(input: impl Read, mut output: impl Write) -> Result<()> {
     yield_to_parent();
     // If the run was killed before that took effect, its pipe is closed and this ends the worker.
     writeln!(output)?;

@@ -56,10 +56,6 @@ impl Translation {
         self.image.elf.build_id.clone()
     }
 
-    pub fn is_position_independent(&self) -> bool {
-        self.image.elf.is_position_independent
-    }
-
     pub fn address_of_file_offset(&self, offset: u64) -> Option<u64> {
         self.image.elf.address_of_file_offset(offset)
     }

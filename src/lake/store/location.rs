@@ -21,7 +21,7 @@ pub enum Location {
 
 /// What can be known of a file without reading it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Stamp {
+pub(crate) struct Stamp {
     pub size: u64,
     /// Changes when the file is rewritten.
     pub version: String,
@@ -60,7 +60,7 @@ impl fmt::Display for Location {
 }
 
 impl Location {
-    pub fn join(&self, relative: &str) -> Self {
+    pub(crate) fn join(&self, relative: &str) -> Self {
         match self {
             Self::Local(path) => Self::Local(path.join(relative)),
             Self::S3 { bucket, key } => {
@@ -84,17 +84,17 @@ impl Location {
         }
     }
 
-    pub fn file_name(&self) -> String {
+    pub(crate) fn file_name(&self) -> String {
         self.to_string().rsplit('/').next().unwrap_or_default().to_owned()
     }
 
     /// Names this as the input at fault.
-    pub fn blame(&self, problem: Problem) -> Problem {
+    pub(crate) fn blame(&self, problem: Problem) -> Problem {
         Problem { input: Some(self.to_string()), ..problem }
     }
 
     /// The files below this folder that a pattern with `*`, `?` or `[...]` in any of its parts matches, sorted.
-    pub fn glob(&self, pattern: &str) -> Result<Vec<Self>> {
+    pub(crate) fn glob(&self, pattern: &str) -> Result<Vec<Self>> {
         let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
         let (part, rest) = pattern.split_once('/').map_or((pattern, None), |(part, rest)| (part, Some(rest)));
         let is_wild = Pattern::escape(part) != part;
@@ -124,7 +124,7 @@ impl Location {
         Ok(found)
     }
 
-    pub fn stamp(&self) -> Result<Stamp> {
+    pub(crate) fn stamp(&self) -> Result<Stamp> {
         match self {
             Self::Local(path) => Ok(local_stamp(path).map_err(|error| files::unreadable(path, &error))?),
             Self::S3 { bucket, key } => {
@@ -135,7 +135,7 @@ impl Location {
     }
 
     /// Makes the file readable on this machine, under its own name.
-    pub fn fetch(&self) -> Result<LocalFile> {
+    pub(crate) fn fetch(&self) -> Result<LocalFile> {
         match self {
             Self::Local(path) => Ok(LocalFile { path: path.clone(), _download: None }),
             Self::S3 { bucket, key } => Ok(Bucket::open(bucket, "")?.fetch(key)?.ok_or_else(|| self.absent())?),
@@ -146,7 +146,7 @@ impl Location {
         self.blame(Problem::new("unreadable_input", "cannot be read: no such object", "check the URL"))
     }
 
-    pub fn absolute(&self) -> Result<Self> {
+    pub(crate) fn absolute(&self) -> Result<Self> {
         Ok(match self {
             Self::Local(path) => Self::Local(std::path::absolute(Path::new(".").join(path))?.components().collect()),
             Self::S3 { .. } => self.clone(),

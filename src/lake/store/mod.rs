@@ -12,7 +12,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use jiff::Timestamp;
-pub use location::{Location, Stamp};
+pub use location::Location;
+pub(crate) use location::Stamp;
 use tempfile::TempDir;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -60,7 +61,7 @@ pub(super) trait Lock: Sync {
 }
 
 /// Holds a place among a lake's users, which the system gives up if the process dies.
-pub struct Presence {
+pub(crate) struct Presence {
     _locked: Option<File>,
 }
 
@@ -72,7 +73,7 @@ pub(super) struct Listing {
 }
 
 /// A file on this machine. If it is a download, it is deleted when this is dropped.
-pub struct LocalFile {
+pub(crate) struct LocalFile {
     path: PathBuf,
     _download: Option<TempDir>,
 }
@@ -87,7 +88,7 @@ impl LocalFile {
 pub(super) const SCRATCH: &str = "_work/scratch";
 
 /// XXH3-128 of a file, in hex.
-pub fn digest(path: &Path) -> io::Result<String> {
+pub(crate) fn digest(path: &Path) -> io::Result<String> {
     let (mut file, mut hasher, mut buffer) = (File::open(path)?, Xxh3::new(), vec![0; 1 << 17]);
     loop {
         match file.read(&mut buffer)? {

@@ -13,7 +13,7 @@ use crate::problem::Problem;
 use crate::profile::numbers::leading_number;
 
 /// The file whose samples are wanted.
-pub struct Image<'a> {
+pub(crate) struct Image<'a> {
     pub path: &'a Path,
     build_id: Option<String>,
     /// Its file name, and that of the file that it links to.
@@ -160,7 +160,7 @@ pub fn hex(text: &[u8]) -> Option<(u64, &[u8])> {
 }
 
 /// Gives link-time addresses for what one process's samples hold.
-pub struct Addresses<'a> {
+pub(crate) struct Addresses<'a> {
     mappings: &'a Mappings,
     pub(super) image: &'a Image<'a>,
     process: Option<u64>,

@@ -7,10 +7,10 @@ mod stream;
 
 use std::path::Path;
 
-pub use mappings::{Addresses, Image};
-pub use stream::{Sink, scan};
+pub(crate) use mappings::{Addresses, Image};
+pub(crate) use stream::{Sink, scan};
 
-pub use super::traces::FOREIGN;
+pub(crate) use super::traces::FOREIGN;
 use super::traces::{Origin, Traces};
 use super::{Kind, text};
 use crate::problem::Problem;
@@ -18,7 +18,7 @@ use crate::problem::Problem;
 /// One sample. Its branches have link-time addresses, but its frames are as printed, since it takes the code to tell
 /// perf's file offsets from addresses.
 #[derive(Default)]
-pub struct Sample {
+pub(crate) struct Sample {
     pub count: u64,
     /// The sampled instruction, then return addresses.
     pub frames: Vec<Frame>,
@@ -27,7 +27,7 @@ pub struct Sample {
 }
 
 #[derive(Clone, Copy)]
-pub struct Frame {
+pub(crate) struct Frame {
     pub printed: u64,
     /// Whether it is in the binary, if the text names its file.
     pub is_ours: Option<bool>,
@@ -44,7 +44,7 @@ fn is_kernel_address(address: u64) -> bool {
 }
 
 #[derive(Clone, Copy)]
-pub struct Branch {
+pub(crate) struct Branch {
     pub from: u64,
     pub to: u64,
     pub is_mispredicted: bool,

@@ -19,7 +19,7 @@ const BUFFER_SIZE: usize = 1 << 20;
 const SMALLEST_PIECE: usize = 64 << 10;
 const REMEDY: &str = "give the output of `perf script --show-mmap-events -F ip,brstack`";
 
-pub trait Sink: Send {
+pub(crate) trait Sink: Send {
     /// Whether any part of the sample is in the binary.
     fn take(&mut self, sample: &Sample, addresses: &mut Addresses) -> bool;
 
@@ -28,7 +28,11 @@ pub trait Sink: Send {
 }
 
 /// Gives each sample to one of the sinks, and returns those with any warnings.
-pub fn scan<S: Sink>(path: &Path, image: &Image, new_sink: impl Fn() -> S) -> Result<(Vec<S>, Vec<Problem>), Problem> {
+pub(crate) fn scan<S: Sink>(
+    path: &Path,
+    image: &Image,
+    new_sink: impl Fn() -> S,
+) -> Result<(Vec<S>, Vec<Problem>), Problem> {
     let mut source = text::stream(path)?;
     let mut fill = |buffer: &mut Vec<u8>| {
         buffer.reserve_exact(BUFFER_SIZE + 1);

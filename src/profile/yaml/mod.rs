@@ -16,7 +16,7 @@ use crate::problem::Problem;
 
 const REGENERATE: &str = "correct the line, or write the profile again with perf2bolt or llvm-bolt -w";
 
-pub fn recognises(first_line: &[u8]) -> bool {
+pub(crate) fn recognises(first_line: &[u8]) -> bool {
     let starts: [&[u8]; 6] = [b"---", b"%YAML", b"{", b"header", b"functions", b"pseudo_probe_desc"];
     let unquoted = first_line.strip_prefix(b"\"").or(first_line.strip_prefix(b"'")).unwrap_or(first_line);
     starts.iter().any(|start| unquoted.starts_with(start))
