@@ -1,5 +1,7 @@
 //! Carries stale BOLT and Propeller profiles onto new binaries.
 //!
+//! [`repair::Inputs`] repairs one profile, and [`batch::run`] a fleet.
+//!
 //! Each module uses only those listed above it; `docs/architecture.md` follows the data through them.
 
 mod tune;

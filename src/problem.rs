@@ -18,6 +18,7 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// A problem with no file or line yet.
     pub fn new(code: &str, cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self { code: code.to_owned(), input: None, line: None, cause: cause.into(), remedy: remedy.into() }
     }

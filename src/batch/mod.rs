@@ -17,7 +17,7 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::Result;
 use jiff::Timestamp;
 use jiff::civil::Date;
-pub use manifest::{Manifest, OutputFormat, ProfileSpec, Target, TargetSpec};
+pub use manifest::{Manifest, ProfileSpec, Target, TargetSpec};
 use rayon::prelude::*;
 pub use schedule::{Budget, schedule};
 pub use shard::Shard;
@@ -31,6 +31,7 @@ use self::target::Night;
 use crate::lake::{Lake, PendingRun, PendingTarget, RunRow, Status};
 use crate::problem::Problem;
 
+/// Which targets [`run`] takes, and what it may use.
 pub struct RunOptions {
     pub date: Date,
     pub budget: Budget,

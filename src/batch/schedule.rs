@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::{fs, thread};
 
+/// What all workers may use together.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
     pub threads: usize,

@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::lake::RunRow;
 use crate::problem::Problem;
 
+/// One of `count` parts of a manifest, numbered from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Shard {
     pub index: u32,

@@ -27,6 +27,7 @@ pub struct Cfg {
     pub table_neighbours: Vec<FuncId>,
 }
 
+/// A run of instructions that is entered only at its start.
 #[derive(Clone, Debug)]
 pub struct Block {
     /// From the start of the function.
@@ -75,6 +76,7 @@ pub struct CallSite {
     pub is_tail: bool,
 }
 
+/// Where a call goes, as far as the code tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Callee {
     /// A function or PLT stub, and which of its entries.
@@ -105,6 +107,7 @@ pub struct Instruction {
     pub memory: Memory,
 }
 
+/// What an instruction is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
     Nop,
@@ -117,6 +120,7 @@ pub enum Role {
     Other,
 }
 
+/// The memory that an instruction reads or writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Memory {
     None,
@@ -151,20 +155,24 @@ impl BlockHash {
         (self.0 >> 48) as u8
     }
 
+    /// Of the successors' mnemonics.
     pub fn successors(self) -> u8 {
         (self.0 >> 56) as u8
     }
 }
 
 impl Cfg {
+    /// The blocks that `block` leads to, the taken edge first.
     pub fn successors(&self, block: &Block) -> &[u32] {
         &self.edges[rows(&block.edges)]
     }
 
+    /// The call sites of `block`, by offset.
     pub fn calls_in(&self, block: &Block) -> &[CallSite] {
         &self.calls[rows(&block.calls)]
     }
 
+    /// The instructions of `block`, by offset.
     pub fn instructions_in(&self, block: &Block) -> &[Instruction] {
         &self.instructions[rows(&block.instructions)]
     }
@@ -181,6 +189,6 @@ impl Cfg {
     }
 }
 
-pub fn rows(range: &Range<u32>) -> Range<usize> {
+pub(crate) fn rows(range: &Range<u32>) -> Range<usize> {
     range.start as usize..range.end as usize
 }

@@ -2,6 +2,15 @@
 //!
 //! Opening reads the file (`elf`), lists its functions (`functions`) and makes one pass over all code (`references`).
 //! A function is decoded (`x86_64`, `aarch64`) and cut into blocks (`build`) only when its CFG is asked for.
+//!
+//! ```
+//! use profmatch::binary::{Binary, OpenOptions};
+//!
+//! let binary = Binary::open("datasets/demo/stackvm/new/binary".as_ref(), &OpenOptions::default())?;
+//! let main = binary.cfg(binary.find("main").unwrap()).unwrap();
+//! assert_eq!((main.hash, main.blocks.len()), (0x96AB4AC3B14DA37C, 3));
+//! # anyhow::Ok(())
+//! ```
 
 mod aarch64;
 mod bolted;
@@ -34,6 +43,7 @@ use references::References;
 use crate::names;
 use crate::problem::Problem;
 
+/// Where to find debug files, and whose hashes to compute.
 #[derive(Clone, Debug, Default)]
 pub struct OpenOptions {
     /// Where to look for the debug file of a stripped binary.
@@ -47,6 +57,7 @@ pub fn debug_file(path: &Path, options: &OpenOptions) -> Option<PathBuf> {
     Some(elf::find_debug_file(&Elf::open(path).ok()?, &options.debug_dirs).ok()??.path)
 }
 
+/// An ELF executable or shared library, with its functions.
 pub struct Binary {
     image: Image,
     references: References,
@@ -55,6 +66,7 @@ pub struct Binary {
 }
 
 impl Binary {
+    /// Lists the functions. Each is cut into blocks when it is first asked for.
     pub fn open(path: &Path, options: &OpenOptions) -> Result<Self> {
         let elf = Elf::open(path)?;
         check_is_original(&elf).map_err(|problem| problem.in_file(path))?;
@@ -72,10 +84,12 @@ impl Binary {
         Ok(Self { references: References::find(&image), image, cfgs, dwarf: OnceLock::new() })
     }
 
+    /// As it was given to [`Binary::open`].
     pub fn path(&self) -> &Path {
         &self.image.elf.path
     }
 
+    /// The instruction set of its code.
     pub fn architecture(&self) -> Architecture {
         self.image.elf.architecture
     }
@@ -128,10 +142,12 @@ impl Binary {
         &self.image.functions.rows
     }
 
+    /// Panics if `id` is beyond this binary's functions.
     pub fn function(&self, id: FuncId) -> &Function {
         &self.functions()[id.index()]
     }
 
+    /// A function's bytes.
     pub fn code(&self, id: FuncId) -> &[u8] {
         self.image.body(id).code
     }
@@ -146,6 +162,7 @@ impl Binary {
         self.image.functions.find(name)
     }
 
+    /// The function that holds this address.
     pub fn containing(&self, address: u64) -> Option<FuncId> {
         self.image.functions.containing(address)
     }

@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use polars::prelude::{IntoLazy, SortMultipleOptions, col, df};
 
+/// A function: its bytes, and how often it was entered.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Node {
     pub size: u32,
@@ -32,6 +33,7 @@ pub struct Arc {
     pub avg_call_offset: f64,
 }
 
+/// Functions, and one weighted arc for each caller and callee.
 #[derive(Clone, Debug)]
 pub struct CallGraph {
     nodes: Vec<Node>,
@@ -44,6 +46,7 @@ pub struct CallGraph {
 }
 
 impl CallGraph {
+    /// Fails if a call names no node.
     pub fn new(nodes: Vec<Node>, calls: Vec<Call>) -> Result<Self> {
         let known = |call: &Call| (call.caller.max(call.callee) as usize) < nodes.len();
         ensure!(calls.iter().all(known), "a call names a function that is not in the call graph");

@@ -8,6 +8,7 @@ use crate::binary::{Binary, Callee, FuncId};
 use crate::layout::{self, AcceptedFunction, Counts};
 use crate::profile::Profile;
 
+/// The ways to order functions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Algorithm {
     /// Packs hot code into few pages, and keeps each call site within a page of its callee
@@ -60,6 +61,7 @@ impl ProfiledCalls {
         self.graph.arcs().iter().map(move |arc| (function(arc.caller), function(arc.callee), arc))
     }
 
+    /// The functions that `caller` was seen to call.
     pub fn callees(&self, caller: FuncId) -> impl Iterator<Item = FuncId> {
         let arcs = self.functions.binary_search(&caller).into_iter().flat_map(|node| self.graph.callees(node as u32));
         arcs.map(|arc| self.functions[arc.callee as usize])

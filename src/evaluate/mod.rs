@@ -1,4 +1,17 @@
 //! How near a profile is to a fresh one, and how much of a fresh layout's gain it keeps.
+//!
+//! ```
+//! use profmatch::binary::Binary;
+//! use profmatch::evaluate::evaluate;
+//! use profmatch::profile::{self, Builds};
+//!
+//! let binary = Binary::open("datasets/demo/router/new/binary".as_ref(), &Default::default())?;
+//! let builds = Builds { new: &binary, old: None, bolted: None };
+//! let fresh = profile::load(&["datasets/demo/router/new/profile.yaml".into()], builds)?.profile;
+//! let stale = profile::load(&["datasets/demo/router/old/profile.yaml".into()], builds)?.profile;
+//! assert!(evaluate(&binary, &fresh, &stale)?.overlap() < 0.5);
+//! # anyhow::Ok(())
+//! ```
 
 mod reduce;
 mod sketch;
@@ -44,6 +57,7 @@ impl Tally {
     }
 }
 
+/// A profile's scores against the truth.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Evaluation {
     pub total: Tally,

@@ -37,6 +37,7 @@ pub struct Lake {
 }
 
 impl Lake {
+    /// The lake need not exist yet.
     pub fn open(location: &Location) -> Result<Self> {
         Ok(Self { location: location.absolute()?, store: location.open_store()? })
     }

@@ -26,6 +26,7 @@ pub(crate) struct StoredResult {
     pub was_cached: bool,
 }
 
+/// A finished target that waits to be published.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct PendingTarget {
     pub row: TargetRow,

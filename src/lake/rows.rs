@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::problem::Problem;
 use crate::repair::Verdict;
 
+/// Whether a target got its outputs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
@@ -15,6 +16,7 @@ pub enum Status {
     Failed,
 }
 
+/// A row of `targets`. `schemas/targets.yaml` says what each field means.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct TargetRow {
     pub target: String,
@@ -67,6 +69,7 @@ impl TargetRow {
     }
 }
 
+/// An error fails its target, and a warning does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
@@ -74,6 +77,7 @@ pub enum Severity {
     Warning,
 }
 
+/// A row of `diagnostics`. `schemas/diagnostics.yaml` says what each field means.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct DiagnosticRow {
     pub severity: Severity,
@@ -85,7 +89,7 @@ pub struct DiagnosticRow {
 }
 
 impl DiagnosticRow {
-    pub fn new(severity: Severity, problem: Problem) -> Self {
+    pub(crate) fn new(severity: Severity, problem: Problem) -> Self {
         let Problem { code, input, line, cause, remedy } = problem;
         Self { severity, code, input, line, message: format!("{cause}; {remedy}"), remedy }
     }

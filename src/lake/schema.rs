@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 /// Goes into each file's footer. A later version only adds nullable columns.
 pub(super) const VERSION: u32 = 1;
 
+/// The lake's tables, each defined by its file in `schemas/`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Table {
     Targets,
@@ -49,6 +50,7 @@ struct Definition {
     columns: Vec<Column>,
 }
 
+/// A column as `schemas/` defines it.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Column {
@@ -81,10 +83,12 @@ impl Table {
     pub(super) const DETAILS: &[Table] =
         &[Self::BlockMatches, Self::FunctionMatches, Self::CallArcs, Self::Functions, Self::Clusters, Self::Frames];
 
+    /// Every table.
     pub fn all() -> impl Iterator<Item = Table> {
         SOURCES.iter().map(|source| source.0)
     }
 
+    /// As its folder and its SQL view are named.
     pub fn name(self) -> &'static str {
         SOURCES[self as usize].1
     }
@@ -94,6 +98,7 @@ impl Table {
         &DEFINITIONS[self as usize].row
     }
 
+    /// In the order of the Parquet file.
     pub fn columns(self) -> &'static [Column] {
         &DEFINITIONS[self as usize].columns
     }

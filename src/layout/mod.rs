@@ -18,12 +18,14 @@ pub struct Flow {
     pub edges: Vec<FlowEdge>,
 }
 
+/// A block's bytes, and how often it ran.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FlowBlock {
     pub size: u32,
     pub count: u64,
 }
 
+/// A branch between two rows of [`Flow::blocks`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FlowEdge {
     pub from: u32,

@@ -33,6 +33,7 @@ pub fn from_bytes(bytes: &[u8]) -> Cow<'_, str> {
     Cow::Owned(text)
 }
 
+/// The symbol's own bytes: the reverse of [`from_bytes`].
 pub fn to_bytes(name: &str) -> Cow<'_, [u8]> {
     if memchr::memchr(ESCAPE_LEAD, name.as_bytes()).is_none() {
         return Cow::Borrowed(name.as_bytes());

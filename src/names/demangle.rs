@@ -22,6 +22,7 @@ pub struct Demangled {
     pub base: String,
 }
 
+/// Takes a C++ or Rust name apart.
 pub fn demangle(name: &str) -> Demangled {
     let Parts { core, fragment, .. } = Parts::of(name);
     let mut demangled = match rust_path(core) {

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use crate::binary::BlockHash;
 
+/// The counts of one build.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Profile {
     pub header: Header,
@@ -12,6 +13,7 @@ pub struct Profile {
     pub callee_names: Vec<(u32, String)>,
 }
 
+/// What a profile says of itself.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Header {
     pub binary_name: String,
@@ -36,6 +38,7 @@ pub struct Unused(Option<Box<UnusedKeys>>);
 type UnusedKeys = Vec<(String, String)>;
 
 impl Unused {
+    /// Adds a key after those that it has.
     pub fn push(&mut self, key: String, value: String) {
         self.0.get_or_insert_default().push((key, value));
     }
@@ -45,6 +48,7 @@ impl Unused {
     }
 }
 
+/// What a profile counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kind {
     #[default]
@@ -52,6 +56,7 @@ pub enum Kind {
     Samples,
 }
 
+/// How a profile's hashes were made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Hashes {
     #[default]
@@ -62,13 +67,16 @@ pub enum Hashes {
     Absent,
 }
 
+/// One function's counts.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FunctionProfile {
     /// BOLT's name, without `(*N)`.
     pub name: String,
-    /// What calls refer to: unique and never 0, but of any size. In a profile that we placed on a binary, the function's row there plus 1.
+    /// What calls refer to: unique and never 0, but of any size. In a profile that we placed on a binary, the
+    /// function's row there plus 1.
     pub id: u32,
     pub hash: u64,
+    /// `exec`: how often it was entered.
     pub entries: u64,
     /// Entries from outside the binary.
     pub external_entries: u64,
@@ -79,6 +87,7 @@ pub struct FunctionProfile {
     pub unused: Unused,
 }
 
+/// One block's counts.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct BlockProfile {
     pub index: u32,
@@ -94,12 +103,14 @@ pub struct BlockProfile {
     pub unused: Unused,
 }
 
+/// A call site with one of its targets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Call {
     /// From the start of the block.
     pub offset: u32,
     /// 0 if unknown.
     pub callee: u32,
+    /// `disc`: 0 for the callee's start, 1 and up for its secondary entries.
     pub entry: u32,
     pub count: u64,
     pub mispredictions: u64,
@@ -114,6 +125,7 @@ pub struct CallProbe {
     pub is_indirect: bool,
 }
 
+/// A branch to the block whose index is `target`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Edge {
     pub target: u32,
@@ -122,6 +134,7 @@ pub struct Edge {
 }
 
 impl Kind {
+    /// In lower case, for messages.
     pub fn name(self) -> &'static str {
         match self {
             Self::Branches => "branches",
@@ -147,6 +160,7 @@ impl FunctionProfile {
 }
 
 impl Profile {
+    /// The sum of its functions' weights.
     pub fn weight(&self) -> u64 {
         self.functions.iter().map(|function| function.weight(self.header.kind)).fold(0, u64::saturating_add)
     }

@@ -15,6 +15,7 @@ const COUNTS: u16 = 1 << 7;
 /// The feature bits that each version knows, from version 1.
 const KNOWN_FEATURES: [u16; 5] = [0, 0x1f, 0x3f, 0x7f, 0xff];
 
+/// A function's entry in `.llvm_bb_addr_map`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct MappedFunction {
     pub(crate) version: u8,
@@ -24,6 +25,7 @@ pub struct MappedFunction {
     pub blocks: Vec<MappedBlock>,
 }
 
+/// A block as the compiler numbered it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct MappedBlock {
     /// A clone has its original's.
@@ -61,6 +63,7 @@ impl From<gimli::Error> for Fault {
 
 type Bytes<'a> = EndianSlice<'a, LittleEndian>;
 
+/// Decodes the bytes of `.llvm_bb_addr_map`, of version 1 to 5.
 pub fn parse_address_map(section: &[u8]) -> Result<Vec<MappedFunction>, Problem> {
     let (mut bytes, mut functions) = (Bytes::new(section, LittleEndian), Vec::new());
     while !bytes.is_empty() {

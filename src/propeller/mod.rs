@@ -1,4 +1,14 @@
 //! Propeller's cluster files and symbol orders: read, checked, built from a profile and carried to a new binary.
+//!
+//! ```
+//! use profmatch::propeller::ClusterFile;
+//!
+//! let file = ClusterFile::read("tests/fixtures/propeller/old.clusters".as_ref())?;
+//! let lookup = file.lookup(None);
+//! assert!(lookup.is_hot("scan"));
+//! assert_eq!(lookup.clone_paths("scan"), [[3, 5, 8]]);
+//! # anyhow::Ok(())
+//! ```
 
 mod address_map;
 mod build;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
+/// The two syntaxes of a cluster file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Version {
     /// `!function` and `!!blocks` lines, which every clang reads
@@ -69,6 +70,7 @@ impl Entry {
     }
 }
 
+/// What `clang -fbasic-block-sections=list=` reads. It displays as the file's text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ClusterFile {
     pub version: Version,
@@ -105,6 +107,7 @@ impl<'a> Lookup<'a> {
         }
     }
 
+    /// The entry that clang uses for this function.
     pub fn entry(&self, function: &str) -> Option<&'a Entry> {
         self.entries.get(self.aliases.get(function).copied().unwrap_or(function)).copied()
     }
@@ -119,6 +122,7 @@ impl<'a> Lookup<'a> {
         Some(&self.entry(function)?.clusters)
     }
 
+    /// Empty without an entry.
     pub fn clone_paths(&self, function: &str) -> &'a [Vec<u32>] {
         self.entry(function).map_or(&[], |entry| &entry.clone_paths)
     }

@@ -12,6 +12,7 @@ use crate::callgraph::{Reader, keep_first, linker_name, lld_may_warn_of, order_l
 use crate::problem::Problem;
 use crate::{files, names};
 
+/// Clusters for clang, with the symbol order for lld that goes with them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Layout {
     pub clusters: ClusterFile,
@@ -45,6 +46,7 @@ impl Layout {
         order_saved.and(clusters_saved)
     }
 
+    /// Every listed block, in the file's order.
     pub fn rows(&self) -> impl Iterator<Item = ClusterRow<'_>> {
         self.clusters.entries.iter().flat_map(|entry| {
             let (function, module) = (entry.names[0].as_str(), entry.module.as_deref());

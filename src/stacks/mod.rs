@@ -38,6 +38,7 @@ pub enum Evidence {
     LostCaller,
 }
 
+/// How [`recover`] reads samples and fills gaps.
 #[derive(Clone, Debug)]
 pub struct Options {
     pub evidence: Vec<Evidence>,
@@ -83,6 +84,7 @@ pub enum Origin {
     UnknownCaller,
 }
 
+/// The [`Evidence`] for a tail call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Proof {
     OwnRecords,
@@ -92,6 +94,7 @@ pub enum Proof {
 }
 
 impl Origin {
+    /// As the `frames` table has it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Seen => "seen",
@@ -114,6 +117,7 @@ impl Origin {
     }
 }
 
+/// A place in a function, or a mark.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Frame {
     /// `None` for a stretch of code outside the binary, and for a mark.
@@ -129,6 +133,7 @@ impl Frame {
     const UNKNOWN_CALLER: Self = Self { origin: Origin::UnknownCaller, ..Self::EXTERNAL };
 }
 
+/// A distinct stack, and how many samples had it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stack {
     /// Root first.
@@ -156,6 +161,7 @@ impl fmt::Display for Gaps {
     }
 }
 
+/// What [`recover`] makes of a recording.
 #[derive(Debug)]
 pub struct Stacks {
     /// Distinct and sorted.
@@ -167,6 +173,7 @@ pub struct Stacks {
 }
 
 impl Stacks {
+    /// With each sample multiplied by its count.
     pub fn sample_count(&self) -> u64 {
         self.stacks.iter().map(|stack| stack.count).sum()
     }

@@ -26,6 +26,7 @@ pub fn write_folded(stacks: &Stacks, labels: &Labels, out: &mut dyn Write) -> io
     fold(stacks, labels, |_| "").iter().try_for_each(|(line, count)| writeln!(out, "{line} {count}"))
 }
 
+/// A flame graph, with inferred frames in their own colour.
 pub fn write_svg(stacks: &Stacks, labels: &Labels, title: &str, out: &mut dyn Write) -> io::Result<()> {
     let mut palette = PaletteMap::default();
     // inferno colours by name, and hides suffixes of this form.

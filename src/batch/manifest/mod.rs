@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use serde_yaml::{Mapping, Value};
-pub use target::{OutputFormat, ProfileSpec, TargetSpec};
+pub(crate) use target::OutputFormat;
+pub use target::{ProfileSpec, TargetSpec};
 
 use self::keys::Keys;
 use self::lines::Lines;
@@ -20,19 +21,23 @@ use crate::problem::Problem;
 const LARGEST_MANIFEST: u64 = 64 << 20;
 const LONGEST_NAME: usize = 200;
 
+/// A fleet's targets, as its YAML file lists them.
 pub struct Manifest {
     pub(crate) location: Location,
     /// Sorted by name, each name once.
     pub targets: Vec<Target>,
 }
 
+/// One entry of a manifest.
 pub struct Target {
     /// Safe as a folder's name only if `spec` is.
     pub name: String,
+    /// A fault here fails this target alone.
     pub spec: Result<TargetSpec, Problem>,
 }
 
 impl Manifest {
+    /// Fails only for a fault outside the targets.
     pub fn read(location: &Location) -> Result<Self> {
         if location.stamp()?.size > LARGEST_MANIFEST {
             let cause = format!("is larger than a manifest may be ({} MiB)", LARGEST_MANIFEST >> 20);

@@ -22,6 +22,7 @@ pub(super) const SHARED_KEYS: &[&[&str]] = &[
     &["skip_stage", "ignore_hash", "name_distance", "bolt_version", "debug_dir"],
 ];
 
+/// A target's keys, with the defaults applied and the paths resolved.
 #[derive(Clone, Debug)]
 pub struct TargetSpec {
     pub(crate) binary: Location,
@@ -56,7 +57,7 @@ pub struct ProfileSpec {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum OutputFormat {
+pub(crate) enum OutputFormat {
     #[default]
     Yaml,
     Fdata,

@@ -52,10 +52,12 @@ impl Translation {
         Ok(Self { image, table, input_names })
     }
 
+    /// Of BOLT's output, in hex.
     pub fn build_id(&self) -> Option<String> {
         self.image.elf.build_id.clone()
     }
 
+    /// The address of the code at this offset in BOLT's output.
     pub fn address_of_file_offset(&self, offset: u64) -> Option<u64> {
         self.image.elf.address_of_file_offset(offset)
     }

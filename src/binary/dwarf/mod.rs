@@ -40,6 +40,7 @@ pub struct InlineFrame {
     pub call_column: u32,
 }
 
+/// A function's source lines, and the inlined calls that they lie in.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Lines {
     pub frames: Vec<InlineFrame>,

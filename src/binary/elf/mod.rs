@@ -20,6 +20,7 @@ pub use unwind::{CallRange, Frame, FrameRule, call_ranges, frame_rule, frames};
 use crate::files;
 use crate::problem::Problem;
 
+/// The instruction sets that can be decoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Architecture {
     X86_64,

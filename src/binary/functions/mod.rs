@@ -18,11 +18,13 @@ use xxhash_rust::xxh3::xxh3_64;
 pub struct FuncId(pub u32);
 
 impl FuncId {
+    /// Its row in [`Binary::functions`](crate::binary::Binary::functions).
     pub fn index(self) -> usize {
         self.0 as usize
     }
 }
 
+/// A stretch of code that llvm-bolt takes for one function.
 #[derive(Clone, Debug)]
 pub struct Function {
     /// BOLT's primary name: `main`, `helper/1`, `printf@PLT`.
@@ -33,6 +35,7 @@ pub struct Function {
 }
 
 impl Function {
+    /// From its first byte to just past its last.
     pub fn addresses(&self) -> Range<u64> {
         self.address..self.address + u64::from(self.size)
     }

@@ -13,6 +13,7 @@ use super::{LocalFile, Store};
 use crate::files;
 use crate::problem::Problem;
 
+/// A path or an `s3://` URL, parsed from text.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Location {
     Local(PathBuf),
@@ -77,6 +78,7 @@ impl Location {
         }
     }
 
+    /// The folder that holds it.
     pub fn parent(&self) -> Self {
         match self {
             Self::Local(path) => Self::Local(path.parent().unwrap_or(path).to_owned()),

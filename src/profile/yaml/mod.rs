@@ -22,6 +22,7 @@ pub(crate) fn recognises(first_line: &[u8]) -> bool {
     starts.iter().any(|start| unquoted.starts_with(start))
 }
 
+/// Parses BOLT YAML as it is, without a binary.
 pub fn read(text: &[u8], warnings: &mut Vec<Problem>) -> Result<Profile, Problem> {
     let layout = quick::Layout::of(text);
     // BOLT's tools always end with `...`, though llvm-bolt does not ask for it.

@@ -32,6 +32,7 @@ use crate::problem::Problem;
 use crate::profile::{Loaded, sum};
 use crate::repair::{self, Ledger, Source, Verdict};
 
+/// Repaired clusters, and where the old file's weight went.
 pub struct ClusterRepair {
     pub layout: Layout,
     /// Weights are the file's `g` counts, or without them its listed blocks. Blocks go by their address-map ids.
