@@ -63,9 +63,8 @@ pub struct Evaluation {
     pub total: Tally,
     /// Each function that either profile has counts for, the costliest first.
     pub functions: Vec<(FuncId, Tally)>,
-    /// Entries of the profile, and of the truth, that llvm-bolt would find stale or ignore.
+    /// Entries of the profile that llvm-bolt would find stale or ignore.
     pub rejected: usize,
-    pub truth_rejected: usize,
 }
 
 impl Evaluation {
@@ -141,8 +140,7 @@ fn judge(truth: Accepted, mut profile: Accepted) -> Result<Evaluation, Problem> 
     if totals.1 == 0.0 {
         total.edge_error = 1.0;
     }
-    let mut evaluation =
-        Evaluation { total, functions: Vec::new(), rejected: profile.rejected, truth_rejected: truth.rejected };
+    let mut evaluation = Evaluation { total, functions: Vec::new(), rejected: profile.rejected };
     let cost = |tally: &Tally| evaluation.gain_lost(tally).unwrap_or(0.0) + tally.edge_error;
     functions.sort_by(|(_, a), (_, b)| cost(b).total_cmp(&cost(a)).then(b.false_edges.cmp(&a.false_edges)));
     evaluation.functions = functions;
