@@ -73,7 +73,8 @@ class Bench:
             optimised, counts, outputs = self.scratch / "optimised", {}, set()
             for name, data in [("unoptimised", profiles["fresh"]), *profiles.items()]:
                 order = "none" if name == "unoptimised" else "ext-tsp"
-                run(BOLT, binary, "-o", optimised, f"-reorder-blocks={order}", "-use-old-text", "-lite=0", "-data", *data)
+                options = [f"-reorder-blocks={order}", "-use-old-text", "-lite=0"]
+                run(BOLT, binary, "-o", optimised, *options, "-data", *data)
                 counts[name], output = self.taken_branches(optimised, workload)
                 outputs.add(output)
             outputs.add(run(binary, self.shared / "corpus/recipe" / workload))

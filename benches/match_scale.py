@@ -64,7 +64,8 @@ def generate(shape: Shape, tenths: int, folder: Path) -> dict[int, str]:
     rng, is_single = random.Random(1), shape.functions == 1
     count = max(1, shape.functions * tenths // 10)
     profiled = {index: rank for rank, index in enumerate(rng.sample(range(count), shape.profiled * tenths // 10 or 1))}
-    old, new, records, renamed = [], [], [], {}
+    old, new, records = [], [], []
+    renamed: dict[int, str] = {}
     for index in range(count):
         space = f"space{index % shape.namespaces}"
         base = f"{'_'.join(rng.choices(WORDS, k=2))}_{'x' * shape.name_padding}{rng.getrandbits(32):08x}"

@@ -4,8 +4,6 @@
 //!
 //! Each module uses only those listed above it; `docs/architecture.md` follows the data through them.
 
-mod tune;
-
 pub mod problem;
 
 mod files;

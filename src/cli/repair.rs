@@ -1,6 +1,5 @@
 //! `profmatch repair`
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -59,22 +58,19 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 impl Target {
     pub fn repair(&self, recordings: &[ProfileFiles]) -> Result<ExitCode> {
-        let t = crate::tune::Timer::new("open");
         let inputs = Inputs::open(&self.binary, recordings, &self.matching.open_options())?;
-        drop(t);
         let repair = inputs.repair(&self.matching.match_options())?;
         super::warn(&repair.warnings);
         if repair.refusal().is_none() {
-            let _t = crate::tune::Timer::new("save");
             profile::save(&repair.profile, &inputs.binary, &self.output, inputs.bolt_version)?;
         }
         if let Some(Summary::Json) = self.summary {
-            writeln!(io::stdout(), "{}", summary(&repair))?;
+            super::print(|out| writeln!(out, "{}", summary(&repair)))?;
         }
         if let Some(refusal) = repair.refusal() {
             return Err(refusal.into());
         }
-        eprintln!("{}: {}: {}", self.output.display(), repair.verdict.name(), repair.verdict_reason);
+        super::note(format_args!("{}: {}: {}", self.output.display(), repair.verdict.name(), repair.verdict_reason));
         let fails = self.fail_on.is_some_and(|gate| repair.verdict.fails(gate));
         // The process is about to end, which frees these much sooner.
         std::mem::forget((repair, inputs));

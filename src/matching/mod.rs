@@ -68,7 +68,6 @@ pub(crate) fn match_functions(sides: &Sides) -> Result<Matches> {
         if !sides.options.runs(stage) || matches.unmatched_old().next().is_none() {
             return Ok(0);
         }
-        let _t = crate::tune::Timer::new(stage.name());
         let proposal = propose(sides, &matches)?;
         matches.note_crowded(stage, proposal.crowded);
         Ok(matches.settle(sides, stage.name(), proposal.candidates, ties))
@@ -85,8 +84,6 @@ pub(crate) fn match_functions(sides: &Sides) -> Result<Matches> {
     run(Stage::SimilarName, stages::similar_name::propose, Ties::Decline)?;
     run(Stage::Content, stages::content::propose, Ties::Decline)?;
     run(Stage::Name, stages::name::propose_leftovers, Ties::Break)?;
-    if sides.options.runs(Stage::CallGraph) {
-        revise::revise_twins(sides, &mut matches);
-    }
+
     Ok(matches)
 }

@@ -7,7 +7,12 @@ use rayon::prelude::*;
 use super::settle::{Candidate, Ties};
 use super::{Matches, Sides};
 use crate::binary::FuncId;
-use crate::{names, tune};
+use crate::names;
+
+const VOTE_WEIGHT: f32 = 1.0;
+
+// A challenger needs this much, so a vote alone does not make a match.
+const LEAST_SCORE: f32 = 1.3;
 
 /// Block evidence for a pair, from 0 to 1: the share of the old function's calls that aligned call sites now send to
 /// the new one, or the share of its weight that aligns with the new one's blocks.
@@ -25,32 +30,8 @@ pub fn revise(sides: &Sides, matches: &mut Matches, votes: &[Vote], method: &'st
     let disputed: BTreeSet<u32> =
         disputes.flat_map(|vote| [Some(vote.old), matches.old_of(vote.new)]).flatten().collect();
 
-    settle_again(sides, matches, &disputed, &shares, method)
-}
-
-/// Twins were matched before their callees were, so they are matched again in the light of those.
-pub(super) fn revise_twins(sides: &Sides, matches: &mut Matches) {
-    let twins = matches
-        .pairs()
-        .map(|(old, _)| old)
-        .filter(|&old| matches.has_twins(old) && sides.old(old).blocks.iter().any(|block| !block.calls.is_empty()));
-    let twins = twins.filter(|&old| matches.rivals(old).any(|rival| sides.share_stable_name(old, rival))).collect();
-    for _ in 0..tune!("twin_rounds", 3.0) as usize {
-        if !settle_again(sides, matches, &twins, &BTreeMap::new(), super::Stage::CallGraph.name()) {
-            break;
-        }
-    }
-}
-
-fn settle_again(
-    sides: &Sides,
-    matches: &mut Matches,
-    disputed: &BTreeSet<u32>,
-    shares: &BTreeMap<(u32, FuncId), f32>,
-    method: &'static str,
-) -> bool {
     let mut pairs: BTreeSet<_> = shares.keys().copied().filter(|(old, _)| disputed.contains(old)).collect();
-    for &old in disputed {
+    for &old in &disputed {
         let namesakes = matches.rivals(old).filter(|&rival| sides.share_stable_name(old, rival));
         pairs.extend(namesakes.chain(matches.new_of(old)).map(|new| (old, new)));
     }
@@ -58,8 +39,8 @@ fn settle_again(
         let share = shares.get(&(old, new)).copied().unwrap_or(0.0);
         let is_held = matches.new_of(old) == Some(new);
         let merit = name_merit(sides, old, new) + sides.evidence(matches, old, new);
-        let score = merit + tune!("vote", 1.0) * share.sqrt() + 0.05 * f32::from(is_held);
-        (is_held || score >= tune!("vote_min", 1.3)).then_some(Candidate { old, new, score })
+        let score = merit + VOTE_WEIGHT * share.sqrt() + 0.05 * f32::from(is_held);
+        (is_held || score >= LEAST_SCORE).then_some(Candidate { old, new, score })
     };
     let candidates = pairs.into_par_iter().filter_map(candidate).collect();
 

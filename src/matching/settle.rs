@@ -79,10 +79,6 @@ impl Matches {
         (0..self.of_new.len() as u32).map(FuncId).filter(|&new| self.old_of(new).is_none())
     }
 
-    pub fn has_twins(&self, old: u32) -> bool {
-        self.candidates[old as usize].len() > 1
-    }
-
     /// The candidates that lost.
     pub fn rivals(&self, old: u32) -> impl Iterator<Item = FuncId> {
         self.candidates[old as usize].iter().copied().filter(move |&new| Some(new) != self.new_of(old))

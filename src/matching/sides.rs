@@ -10,9 +10,10 @@ use crate::binary::{Binary, CallSite, Cfg, Exit, FuncId};
 use crate::callgraph::CallGraph;
 use crate::names;
 use crate::profile::{FunctionProfile, Hashes, Profile};
-use crate::tune;
 
-const MOST_CALLS_ASKED: usize = 256;
+// How hard a change in block count cuts the likeness.
+const SIZE_EXPONENT: f32 = 0.4;
+const PLACE_WEIGHT: f32 = 0.3;
 
 pub struct Sides<'a> {
     pub profile: &'a Profile,
@@ -243,7 +244,7 @@ impl<'a> Sides<'a> {
         } else if listed.is_empty() {
             (function.block_count > 0).then_some(0.4 * size)
         } else {
-            Some(share * size.powf(tune!("size_pow", 0.4)))
+            Some(share * size.powf(SIZE_EXPONENT))
         }
     }
 
@@ -251,31 +252,7 @@ impl<'a> Sides<'a> {
     pub fn evidence(&self, matches: &Matches, old: u32, new: FuncId) -> f32 {
         let same_symbol = names::symbol(&self.old(old).name) == names::symbol(&self.new.function(new).name);
         let place = matches.landmarks.nearness(self.old(old).id, new);
-        self.likeness(old, new).unwrap_or(0.0)
-            + 0.3 * f32::from(same_symbol)
-            + tune!("place", 0.3) * place
-            + tune!("callees_agree", 0.5) * self.callees_agree(matches, old, new)
-    }
-
-    /// The share of the old function's matched callees that the new one calls. Unlike a trait, it tells twins apart.
-    fn callees_agree(&self, matches: &Matches, old: u32, new: FuncId) -> f32 {
-        let (theirs, mut agree, mut differ) = (&self.sketch(new).callees, 0.0, 0.0);
-        for callee in self.old(old).blocks.iter().flat_map(|block| &block.calls).take(MOST_CALLS_ASKED) {
-            let Some(matched) =
-                self.row_of_id(callee.callee).filter(|&row| row != old).and_then(|row| matches.new_of(row))
-            else {
-                continue;
-            };
-            let is_twin = |other: &FuncId| self.new_stable[other.index()] == self.new_stable[matched.index()];
-            if matches.has_twins(self.row_of_id(callee.callee).unwrap_or(old)) {
-                if theirs.binary_search(&matched).is_ok() {
-                    agree += 1.0
-                } else if theirs.iter().any(is_twin) {
-                    differ += 1.0
-                }
-            }
-        }
-        (agree - differ) / (agree + differ + 1.0)
+        self.likeness(old, new).unwrap_or(0.0) + 0.3 * f32::from(same_symbol) + PLACE_WEIGHT * place
     }
 
     pub fn share_stable_name(&self, old: u32, new: FuncId) -> bool {

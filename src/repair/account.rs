@@ -10,7 +10,9 @@ use crate::matching::{Matches, Sides, Stage};
 use crate::names;
 use crate::profile::{BlockProfile, FunctionProfile, Kind, Profile};
 use crate::transfer::{Landing, Route};
-use crate::tune;
+
+// The confidence from which a count is `matched` rather than `weak`.
+const STRONG: f32 = 0.6;
 
 /// Where an old function's weight went, keyed by the new function; `None` for weight that found none.
 type Shares = BTreeMap<Option<FuncId>, Share>;
@@ -169,10 +171,13 @@ pub fn close(ledger: &mut Ledger, output: &Profile) {
     }
     let mut is_new = vec![true; output.functions.len()];
     rows.into_iter().flatten().for_each(|row| is_new[row] = false);
-    let added = output.functions.iter().zip(is_new).filter(|&(_, is_new)| is_new).map(|(function, _)| FunctionMatch {
-        new: Some(FuncId(function.id - 1)),
-        ..FunctionMatch::unpaired(0, Relation::Added, "inferred_from_callers")
-    });
+    let added =
+        output.functions.iter().zip(is_new).filter(|&(function, is_new)| is_new && !function.blocks.is_empty()).map(
+            |(function, _)| FunctionMatch {
+                new: Some(FuncId(function.id - 1)),
+                ..FunctionMatch::unpaired(0, Relation::Added, "inferred_from_callers")
+            },
+        );
     ledger.functions.extend(added);
 }
 
@@ -190,7 +195,7 @@ impl Share {
 }
 
 fn is_strong(landing: &Landing) -> bool {
-    landing.confidence >= tune!("strong", 0.6)
+    landing.confidence >= STRONG
 }
 
 fn block_match(old_block: u32, old_count: u64, landing: Option<&Landing>) -> BlockMatch {

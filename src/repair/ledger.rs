@@ -140,7 +140,10 @@ impl Ledger {
     /// An estimate, from 0 to 1, of the share of a fresh profile's layout gain that the repair loses.
     pub fn expected_loss(&self) -> f64 {
         let totals = self.totals();
-        let doubtful = (totals.dropped as f64 + 0.5 * totals.weak as f64) / totals.total().max(1) as f64;
-        (doubtful + 0.5 * self.weight_inferred as f64 / self.weight_written.max(1) as f64).min(1.0)
+        // Fitted to the losses that were measured on the pairs that the matching weights were fitted on.
+        let doubtful = (0.25 * totals.dropped as f64 + 0.7 * totals.weak as f64) / totals.total().max(1) as f64;
+        let guessed = 1.4 * self.weight_inferred as f64 / self.weight_written.max(1) as f64;
+        // Whatever else, the gain of what was dropped whole is gone.
+        (doubtful + guessed).max(totals.dropped as f64 / totals.total().max(1) as f64).min(1.0)
     }
 }

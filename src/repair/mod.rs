@@ -30,7 +30,7 @@ pub struct Repair {
 }
 
 impl Repair {
-    /// The error to fail with, if a profile is of another program.
+    /// The error to fail with, if a profile is of another program or there is nothing to write.
     pub fn refusal(&self) -> Option<Problem> {
         self.refusal.clone()
     }
@@ -40,7 +40,7 @@ impl Repair {
 pub(crate) fn repair(new: &Binary, sources: &[Source], options: &MatchOptions) -> Result<Repair> {
     let Some(first) = sources.first() else { bail!("there is no profile to repair") };
     let (mut assembly, mut ledger, mut warnings) = (Assembly::default(), Ledger::default(), Vec::new());
-    let (mut origin, mut foreign) = (None::<Origin>, None);
+    let (mut origin, mut foreign, mut is_rewritten) = (None::<Origin>, None, false);
     for (source, index) in sources.iter().zip(0..) {
         let header = &source.loaded.profile.header;
         sum::check_kinds(first.loaded.profile.header.kind, header.kind)
@@ -51,11 +51,15 @@ pub(crate) fn repair(new: &Binary, sources: &[Source], options: &MatchOptions) -
             foreign = Some((source, verdict::judge(&own, true)));
         }
         let is_same_build = header.build_id.is_some() && header.build_id == new.build_id();
-        let fitted = is_same_build || own.totals().exact == own.totals().total();
+        let fitted = is_same_build || own.totals().exact == source.loaded.profile.weight() && own.totals().exact > 0;
         let after = Origin::after(header, source.old_binary.as_ref().and_then(Binary::build_id), fitted);
         origin = origin.into_iter().chain(after).reduce(Origin::merge);
+        is_rewritten |= own.totals().exact < source.loaded.profile.weight();
         assembly.add_scaled(carried.into_profiles(), source.weight);
         ledger.append(own, source.weight);
+    }
+    if is_rewritten {
+        assembly.name_table_neighbours(new);
     }
     let header = new_header(new, &first.loaded.profile.header, origin.as_ref());
     let profile = Profile { header, functions: assembly.finish(new), callee_names: Vec::new() };
@@ -65,6 +69,10 @@ pub(crate) fn repair(new: &Binary, sources: &[Source], options: &MatchOptions) -
     let refusal = foreign.as_ref().map(|(source, (_, reason))| {
         let cause = format!("is not a profile of {}: {reason}", new.path().display());
         Problem::new("wrong_binary", cause, "give a profile of an earlier build of this program").in_file(&source.path)
+    });
+    let refusal = refusal.or_else(|| {
+        let empty = Problem::new("empty_profile", "has no counts to carry", "record it again under a real workload");
+        (ledger.weight_written == 0).then(|| empty.in_file(&first.path))
     });
     let (verdict, verdict_reason) =
         foreign.map_or_else(|| verdict::judge(&ledger, origin.is_some()), |(_, judged)| judged);
@@ -78,12 +86,9 @@ fn carry(
     options: &MatchOptions,
     warnings: &mut Vec<Problem>,
 ) -> Result<(Assembly, Ledger)> {
-    let t = crate::tune::Timer::new("sides");
     let sides = Sides::new(&source.loaded.profile, source.old_binary.as_ref(), new, options);
-    drop(t);
     let mut matches = matching::match_functions(&sides)?;
     let transferred = transfer::transfer(&sides, &mut matches);
-    let _t = crate::tune::Timer::new("account");
     let accountant = Accountant { sides: &sides, matches: &matches, source: index };
     let mut ledger = accountant.account(transferred.landings, &source.loaded.unplaced);
     ledger.weight_inferred = transferred.inferred as u64;

@@ -58,19 +58,25 @@ pub struct Inputs {
 
 impl Inputs {
     pub fn open(binary: &Path, recordings: &[ProfileFiles], options: &OpenOptions) -> Result<Self> {
-        let read = || recordings.par_iter().map(|recording| profile::read(&recording.profiles)).collect::<Vec<_>>();
-        let (opened, parsed) = rayon::join(|| Binary::open(binary, options), read);
+        let open_all = |options: &OpenOptions| {
+            let open_old =
+                |files: &ProfileFiles| files.old_binary.as_ref().map(|old| Binary::open(old, options)).transpose();
+            rayon::join(|| Binary::open(binary, options), || recordings.par_iter().map(open_old).collect::<Vec<_>>())
+        };
+        let read = || recordings.par_iter().map(|files| profile::read(&files.profiles)).collect::<Vec<_>>();
+        let ((opened, mut old_binaries), parsed) = rayon::join(|| open_all(options), read);
         let (mut opened, parsed) = (opened?, parsed.into_iter().collect::<Result<Vec<Parsed>>>()?);
         let mut found = options.clone();
-        if let (None, Some((first, recording))) = (options.bolt_version, parsed.iter().zip(recordings).next()) {
-            found.bolt_version = first.bolt_version(recording.old_binary.as_deref().unwrap_or(binary), options)?;
+        if let (None, Some((first, files))) = (options.bolt_version, parsed.iter().zip(recordings).next()) {
+            found.bolt_version = first.bolt_version(files.old_binary.as_deref().unwrap_or(binary), options)?;
             if found.bolt_version == Some(19) {
-                opened = Binary::open(binary, &found)?;
+                let again = open_all(&found);
+                (opened, old_binaries) = (again.0?, again.1);
             }
         }
-        let resolve =
-            |(parsed, recording): (Parsed, &ProfileFiles)| Source::resolve(parsed, recording, &opened, &found);
-        let sources = parsed.into_iter().zip(recordings).map(resolve).collect::<Result<_>>()?;
+        let all = parsed.into_iter().zip(recordings).zip(old_binaries);
+        let sources =
+            all.map(|((parsed, files), old)| Source::resolve(parsed, files, old?, &opened)).collect::<Result<_>>()?;
         Ok(Self {
             binary: opened,
             sources,
@@ -89,8 +95,7 @@ impl Inputs {
 }
 
 impl Source {
-    fn resolve(parsed: Parsed, recording: &ProfileFiles, new: &Binary, options: &OpenOptions) -> Result<Self> {
-        let old_binary = recording.old_binary.as_ref().map(|path| Binary::open(path, options)).transpose()?;
+    fn resolve(parsed: Parsed, recording: &ProfileFiles, old_binary: Option<Binary>, new: &Binary) -> Result<Self> {
         let loaded =
             parsed.resolve(Builds { new, old: old_binary.as_ref(), bolted: recording.bolted_binary.as_deref() })?;
         let path = recording.profiles.first().cloned().unwrap_or_default();

@@ -43,13 +43,13 @@ impl Assembly {
             |profile: &FunctionProfile| profile.entries > 0 || profile.blocks.iter().any(|block| block.weight() > 0);
         let known: rustc_hash::FxHashSet<FuncId> =
             self.0.iter().filter(|(_, profile)| has_counts(profile)).map(|(&id, _)| id).collect();
-        let is_new = |id: &FuncId| !known.contains(id) && !inference.binary.function(*id).is_plt_stub;
+        let is_new = |id: &FuncId| !known.contains(id) && !inference.sides.new.function(*id).is_plt_stub;
         let if_new = |callee: FuncId| Some(callees.sides.new_target(callee)).filter(is_new);
         let mut wave = arrivals(self.0.iter().map(|(&id, profile)| (id, profile)), if_new);
         let mut guessed = 0.0;
         for depth in 1..=GUESS_DEPTH {
             let guess = |(id, entries): (FuncId, u64)| {
-                let cfg = inference.binary.cfg(id);
+                let cfg = inference.sides.new.cfg(id);
                 let is_worth = depth < GUESS_DEPTH
                     && entries as f64 > inference.least_guess
                     && cfg.is_some_and(|cfg| cfg.is_simple);
@@ -69,6 +69,19 @@ impl Assembly {
             }
         }
         guessed
+    }
+
+    /// llvm-bolt finds a jump table's end only if the next table's function is in the profile too. Without it, it may
+    /// cut a function into other blocks than ours, and call it stale.
+    pub fn name_table_neighbours(&mut self, binary: &Binary) {
+        let neighbours = |id: FuncId| binary.cfg(id).into_iter().flat_map(|cfg| cfg.table_neighbours.iter().copied());
+        let mut unnamed: Vec<_> = self.0.keys().copied().flat_map(neighbours).collect();
+        while let Some(id) = unnamed.pop() {
+            self.0.entry(id).or_insert_with(|| {
+                unnamed.extend(neighbours(id));
+                FunctionProfile::default()
+            });
+        }
     }
 
     /// In address order, each under its new name, id and hash.

@@ -6,12 +6,17 @@ use super::callees::Callees;
 use super::counts::Counts;
 use super::fit::Fit;
 use super::infer::{Counting, Flows, Inference};
-
 use super::unchanged::Unchanged;
 use crate::binary::FuncId;
 use crate::matching::Sides;
 use crate::profile::FunctionProfile;
-use crate::tune;
+
+// The share of an outlined callee's flow that old counts must vouch for.
+const LEAST_HELD: f64 = 0.18;
+
+// The share of an inlined callee that must be found again, unless it is tiny.
+const LEAST_FIT: f32 = 0.17;
+const TINY: usize = 2;
 
 /// How an old block's counts reached a new function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -132,8 +137,7 @@ impl<'a> Carrier<'a> {
                     .map(|node| (node, flows.nodes[node as usize]))
             };
             let held: f64 = flows().filter_map(|(node, flow)| Some(flow * f64::from(paired(node)?.confidence))).sum();
-            let holds_old_code =
-                held > f64::from(tune!("part_held", 0.21)) * flows().map(|(_, flow)| flow).sum::<f64>();
+            let holds_old_code = held > LEAST_HELD * flows().map(|(_, flow)| flow).sum::<f64>();
             // Without old code in it, a callee's own profile knows better than a guess does.
             if index > 0 && !holds_old_code && self.callees.matches.old_of(id).is_some() {
                 continue;
@@ -150,9 +154,7 @@ impl<'a> Carrier<'a> {
         for (part, index) in aligned.old.parts.iter().zip(0..).skip(1) {
             // A callee that lives on keeps its counts unless its code is found here, since its calls may only have moved.
             let lives_on = self.callees.matches.new_of(part.function).is_some();
-            let is_found = !lives_on
-                || part.nodes.len() <= tune!("take_tiny", 2.0) as usize
-                || aligned.fit_of(part.nodes.clone()) >= tune!("take_fit", 0.17);
+            let is_found = !lives_on || part.nodes.len() <= TINY || aligned.fit_of(part.nodes.clone()) >= LEAST_FIT;
             is_kept[index] =
                 is_found && part.caller.is_some_and(|caller| is_kept[aligned.old.node(caller).part as usize]);
             carried.taken.extend(is_kept[index].then_some((part.function, part.scale)));

@@ -9,6 +9,9 @@ use crate::binary::{Callee, FuncId, rows};
 use crate::matching::traits;
 use crate::profile::{BlockProfile, Call, Edge, FunctionProfile};
 
+// A count on a block paired this surely is kept however small.
+const SURE: f32 = 0.9;
+
 pub struct Counts<'a> {
     aligned: &'a Aligned<'a>,
     flows: &'a Flows,
@@ -103,8 +106,7 @@ impl<'a> Counts<'a> {
             pair.filter(|pair| self.aligned.old.node(pair.old).count > 0.0).map_or(0.0, |pair| pair.confidence);
         let was_sampled = self.counting == Counting::SampledBlocks && confidence > 0.0;
         was_sampled
-            || self.flows.nodes[node as usize]
-                > self.least_guess * f64::from((1.0 - confidence / crate::tune!("trim_conf", 0.9)).max(0.0))
+            || self.flows.nodes[node as usize] > self.least_guess * f64::from((1.0 - confidence / SURE).max(0.0))
     }
 
     fn block(&self, function: FuncId, index: u32) -> Option<BlockProfile> {

@@ -13,10 +13,15 @@ use super::shares::Job;
 use super::unchanged::Unchanged;
 use crate::binary::FuncId;
 use crate::matching::{Matches, Sides, Stage, Vote, revise};
-use crate::tune;
 
 /// Each round of votes reaches the callees of what the last one corrected.
 const ROUNDS: usize = 4;
+
+// The share of the profile's weight from which a closer look pays for its time.
+const INSTRUCTIONS_FROM: f32 = 1e-5;
+const SOURCE_FROM: f32 = 0.0002;
+const SURE: f32 = 0.5;
+const POOR_FIT: f32 = 0.5;
 
 pub enum Fit<'a> {
     Unchanged(Unchanged<'a>),
@@ -56,10 +61,7 @@ impl<'a> Fitter<'a> {
 
     /// Returns the votes of all call sites under the final matches.
     pub fn fit_and_revise(&mut self, matches: &mut Matches) -> Vec<Vote> {
-        let t = crate::tune::Timer::new("first fit");
         self.fit(matches, matches.pairs());
-        drop(t);
-        let _t = crate::tune::Timer::new("revise");
         self.try_rivals(matches);
         let mut rounds = if self.sides.options.runs(Stage::CallGraph) { 0..ROUNDS } else { 0..0 };
         loop {
@@ -82,7 +84,7 @@ impl<'a> Fitter<'a> {
     /// A pair whose blocks do not align gives way to a rival that does.
     fn try_rivals(&mut self, matches: &mut Matches) {
         let quality = |fits: &Self, pair| fits.fits[&pair].0.quality();
-        let poor = matches.pairs().filter(|&pair| quality(self, pair) < tune!("poor_fit", 0.5));
+        let poor = matches.pairs().filter(|&pair| quality(self, pair) < POOR_FIT);
         let trials: Vec<_> =
             poor.flat_map(|(old, _)| matches.rivals(old).take(2).map(move |rival| (old, rival))).collect();
         let trials: Vec<_> = trials.into_iter().filter(|&(_, rival)| matches.old_of(rival).is_none()).collect();
@@ -118,8 +120,8 @@ impl<'a> Fitter<'a> {
         let is_blind = super::is_blind(self.sides.old(old));
         let share = (self.sides.weights[old as usize] / self.sides.total_weight) as f32;
         let detail = match self.sides.old_code(old).filter(|_| !is_blind) {
-            Some(_) if share >= tune!("lines_share", 2e-4) => Detail::Source,
-            Some(_) if share >= tune!("code_share", 1e-5) => Detail::Instructions,
+            Some(_) if share >= SOURCE_FROM => Detail::Source,
+            Some(_) if share >= INSTRUCTIONS_FROM => Detail::Instructions,
             _ => Detail::Hashes,
         };
         let Some(new) = Body::of_new(self.sides, new, detail) else { return Fit::Opaque };
@@ -168,9 +170,8 @@ impl Fit<'_> {
                 unchanged.branches().map(|(block, counts)| Example { function, block, counts }).collect()
             }
             Fit::Changed(aligned) => {
-                let sure = aligned
-                    .pairs()
-                    .filter(|pair| pair.confidence >= tune!("l_conf", 0.5) && aligned.new.node(pair.new).degree == 2);
+                let sure =
+                    aligned.pairs().filter(|pair| pair.confidence >= SURE && aligned.new.node(pair.new).degree == 2);
                 let example = |pair: super::align::Pair| {
                     let links = aligned.pair_links(pair.old, pair.new, || 0.0);
                     let mut counts = [0.0; 2];

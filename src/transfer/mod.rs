@@ -39,11 +39,8 @@ pub struct Transferred {
 
 /// May change `matches`, where blocks and call sites show a better one.
 pub fn transfer<'a>(sides: &'a Sides<'a>, matches: &mut Matches) -> Transferred {
-    let t = crate::tune::Timer::new("unchanged");
     let mut fitter = Fitter::new(sides, matches);
-    drop(t);
     let votes = fitter.fit_and_revise(matches);
-    let t = crate::tune::Timer::new("splice+odds");
     let jobs = shares::jobs(sides, matches, votes);
     let fits = fitter.take_fits(matches, &jobs);
     let is_fresh = matches.unmatched_old().next().is_none() && fits.iter().all(|fit| matches!(fit, Fit::Unchanged(_)));
@@ -60,15 +57,11 @@ pub fn transfer<'a>(sides: &'a Sides<'a>, matches: &mut Matches) -> Transferred 
         || fits.into_par_iter().with_max_len(1).map(follow).collect(),
         || Odds::learn(sides, &history, examples),
     );
-    drop(t);
-    let t = crate::tune::Timer::new("carry");
 
     let inference = Inference::new(sides, &odds, &history, is_fresh);
     let carrier = Carrier { sides, callees, mnemonics: &fitter.mnemonics, inference };
     let carry = |(job, fit): (&Job, _)| carrier.carry(job.old, job.new, fit);
     let carried: Vec<Carried> = jobs.par_iter().zip(fits).with_max_len(1).map(carry).collect();
-    drop(t);
-    let _t = crate::tune::Timer::new("assemble");
 
     let mut all = Transferred::default();
     for (share, carried) in shares::settle(&jobs, &carried, sides.profile.functions.len()).into_iter().zip(carried) {

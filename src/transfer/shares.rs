@@ -3,12 +3,13 @@
 use super::carry::Carried;
 use crate::binary::FuncId;
 use crate::matching::{Matches, Sides, Stage, Vote};
-use crate::tune;
 
 /// Shares depend on those of the callers, so they settle one level of inlining a round.
 const ROUNDS: usize = 6;
 /// Less than this is rounding.
 const NOTHING: f64 = 1e-6;
+const LEAST_NAMESAKE_LIKENESS: f32 = 0.14;
+const LEAST_LIKENESS: f32 = 0.74;
 
 pub struct Job {
     pub old: u32,
@@ -21,11 +22,7 @@ pub struct Job {
 pub fn jobs(sides: &Sides, matches: &Matches, votes: Vec<Vote>) -> Vec<Job> {
     let is_clone = |vote: &Vote| {
         let likeness = || sides.likeness(vote.old, vote.new).unwrap_or(0.0);
-        let least = if sides.share_stable_name(vote.old, vote.new) {
-            tune!("clone_named", 0.15)
-        } else {
-            tune!("clone_like", 0.68)
-        };
+        let least = if sides.share_stable_name(vote.old, vote.new) { LEAST_NAMESAKE_LIKENESS } else { LEAST_LIKENESS };
         sides.options.runs(Stage::CallGraph) && matches.new_of(vote.old) != Some(vote.new) && likeness() >= least
     };
     let clones = votes.into_iter().filter(is_clone).map(|vote| Job {

@@ -97,6 +97,7 @@ fn closed_pipes_change_no_exit_status() {
         ("functions missing", 1),
         ("evaluate --binary old --truth old.yaml --profile old.yaml --format json", 0),
         ("completions bash", 0),
+        (&format!("{REPAIR} --output apart --summary json --fail-on repaired"), 1),
         (&format!("{ORDER} --output /dev/stdout"), 0),
         (&format!("{CLUSTERS} --output /dev/stdout"), 0),
     ] {

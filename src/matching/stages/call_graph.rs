@@ -9,9 +9,10 @@ use crate::binary::FuncId;
 use crate::callgraph::{Call, CallGraph, Node};
 use crate::matching::frames::{self, Keyed};
 use crate::matching::{Matches, Sides, traits};
-use crate::tune;
 
 const SHARERS_TRIED: usize = 12;
+const LEAST_LIKENESS: f32 = 0.3;
+const LEAST_SCORE: f32 = 1.1;
 
 pub fn propose(sides: &Sides, matches: &Matches) -> Result<Proposal> {
     let old_graph = sides.old_graph.get_or_init(|| old_graph(sides)).as_ref().map_err(|e| anyhow::anyhow!("{e}"))?;
@@ -37,8 +38,8 @@ pub fn propose(sides: &Sides, matches: &Matches) -> Result<Proposal> {
         // One neighbour in common is little; all of several is much.
         let agreement = shared / (keys.len() as f32 + 1.0);
         let score = sides.evidence(matches, old, new) + 0.8 * agreement;
-        let is_alike = sides.likeness(old, new).is_none_or(|likeness| likeness >= tune!("cg_like", 0.3));
-        (is_alike && score >= tune!("cg_min", 1.1) && same_sort(sides, old, new)).then_some(score)
+        let is_alike = sides.likeness(old, new).is_none_or(|likeness| likeness >= LEAST_LIKENESS);
+        (is_alike && score >= LEAST_SCORE && same_sort(sides, old, new)).then_some(score)
     }))
 }
 

@@ -7,11 +7,11 @@ use rustc_hash::FxHashSet;
 use super::{Proposal, same_sort, scored, strangers};
 use crate::matching::frames::{self, Keyed};
 use crate::matching::{Matches, Sides};
-use crate::tune;
 
 /// With fewer, a function is like too many others to be known by its body alone.
 pub const FEWEST_TRAITS: usize = 8;
 const SHARERS_TRIED: usize = 6;
+const LEAST_LIKENESS: f32 = 0.65;
 
 pub fn propose(sides: &Sides, matches: &Matches) -> Result<Proposal> {
     let telling = matches.unmatched_old().filter(|&old| sides.old_traits(old).len() >= FEWEST_TRAITS);
@@ -28,7 +28,7 @@ pub fn propose(sides: &Sides, matches: &Matches) -> Result<Proposal> {
         .unzip();
     let pairs = frames::best_sharers(&old, &Keyed { rows, keys }, SHARERS_TRIED)?;
     Ok(scored(pairs, 0, |old, new| {
-        let is_alike = sides.likeness(old, new)? >= tune!("content_min", 0.65) && same_sort(sides, old, new);
+        let is_alike = sides.likeness(old, new)? >= LEAST_LIKENESS && same_sort(sides, old, new);
         is_alike.then(|| sides.evidence(matches, old, new) + 0.1 * f32::from(same_source_file(sides, old, new)))
     }))
 }

@@ -5,7 +5,11 @@ use anyhow::Result;
 use super::{Proposal, scored, stable_namesakes};
 use crate::binary::FuncId;
 use crate::matching::{Matches, Sides};
-use crate::{names, tune};
+use crate::names;
+
+// Below these, the bodies say that it is another function.
+const LEAST_LIKENESS: f32 = 0.3;
+const LEAST_LIKENESS_OF_SYMBOL: f32 = 0.1;
 
 pub fn propose(sides: &Sides, matches: &Matches) -> Result<Proposal> {
     let (pairs, crowded) = stable_namesakes(sides, matches)?;
@@ -13,8 +17,10 @@ pub fn propose(sides: &Sides, matches: &Matches) -> Result<Proposal> {
         // A stable name also covers other instances of a generic and other clones; a symbol is one function.
         let same_symbol = names::symbol(&sides.old(old).name) == names::symbol(&sides.new.function(new).name);
         let is_telling = sides.old_traits(old).len() >= super::content::FEWEST_TRAITS;
-        let least = if same_symbol { tune!("symbol_min", 0.1) * f32::from(is_telling) } else { tune!("name_min", 0.3) };
-        sides.likeness(old, new).is_none_or(|likeness| likeness >= least)
+        let least = if same_symbol { LEAST_LIKENESS_OF_SYMBOL * f32::from(is_telling) } else { LEAST_LIKENESS };
+        let calls_own_part =
+            || sides.sketch(new).callees.iter().any(|&callee| callee != new && sides.share_stable_name(old, callee));
+        sides.likeness(old, new).is_none_or(|likeness| likeness >= least) || (same_symbol && calls_own_part())
     };
     // A clone that has taken most of a function's body is still reached through the function.
     let is_offshoot = |old: u32, new: FuncId| {

@@ -12,13 +12,15 @@ use crate::binary::FuncId;
 use crate::matching::frames::{self, Keyed};
 use crate::matching::{Matches, Sides};
 use crate::names::{self, Demangled};
-use crate::tune;
 
 const DEFAULT_DISTANCE: usize = 20;
 /// A crowded bucket is split by pieces of the name this long, taken from each of its ends up to `PIECES_PER_END`.
 const PIECE: usize = 6;
 const PIECES_PER_END: usize = 24;
 const SHARERS_TRIED: usize = 16;
+
+// The share of the base name that is kept, plus the likeness of the bodies, must reach this.
+const LEAST_MERIT: f32 = 1.1;
 
 pub fn propose(sides: &Sides, matches: &Matches) -> Result<Proposal> {
     let limit = sides.options.name_distance.unwrap_or(DEFAULT_DISTANCE);
@@ -48,7 +50,7 @@ pub fn propose(sides: &Sides, matches: &Matches) -> Result<Proposal> {
         let edits = distance(&ours.full, &theirs.full).or((base_edits == 0 && likeness >= 0.5).then_some(limit))?;
         let same_blocks = sides.old(old).block_count == sides.sketch(new).block_count;
         let merit = kept + likeness + 0.25 * f32::from(same_blocks);
-        let is_close = merit >= tune!("sim_min", 1.1);
+        let is_close = merit >= LEAST_MERIT;
         (is_close && same_sort(sides, old, new)).then_some(merit - 0.03 * edits as f32)
     }))
 }

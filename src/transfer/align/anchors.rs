@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use super::Pair;
 use crate::transfer::body::{Body, Node, Site};
 use crate::transfer::callees::{Callees, UNKNOWN};
-use crate::tune;
+
+const SHORTEST_RUN: usize = 3;
 
 /// Blocks whose whole hash is unique on both sides, and the runs of look-alikes that go on from them in the layout.
 pub fn anchors(old: &Body, new: &Body, callees: Callees) -> Vec<Pair> {
@@ -50,7 +51,7 @@ pub fn anchors(old: &Body, new: &Body, callees: Callees) -> Vec<Pair> {
             run.extend((0..seed).rev().filter(described).map_while(partner));
         }
         // One block alone can be equal by chance.
-        let is_telling = run.len() >= tune!("run", 3.0) as usize;
+        let is_telling = run.len() >= SHORTEST_RUN;
         for (a, b) in run.into_iter().filter(|_| is_telling) {
             (partners[a as usize], is_taken[b as usize]) = (Some(b), true);
         }

@@ -3,12 +3,14 @@
 use rustc_hash::FxHashMap;
 
 use crate::transfer::body::Place;
-use crate::tune;
 
 /// A column and opcode found on more lines than this says nothing about any of them.
 const MOST_LINES: usize = 6;
 /// How many witnesses on each side of a line have a say in its drift.
 const NEIGHBOURS: usize = 16;
+
+// How fast a witness's say falls with each line between them.
+const DECAY: f32 = 0.24;
 
 pub struct Drift(FxHashMap<(u32, u32), i32>);
 
@@ -31,7 +33,7 @@ impl Drift {
                 let near = &witnesses[middle.saturating_sub(NEIGHBOURS)..witnesses.len().min(middle + NEIGHBOURS)];
                 tally.clear();
                 for each in near.iter().filter(|each| each.source == place.source) {
-                    let say = each.weight / (1.0 + tune!("drift_decay", 0.37) * each.line.abs_diff(place.line) as f32);
+                    let say = each.weight / (1.0 + DECAY * each.line.abs_diff(place.line) as f32);
                     match tally.iter_mut().find(|(drift, _)| *drift == each.drift) {
                         Some((_, total)) => *total += say,
                         None => tally.push((each.drift, say)),

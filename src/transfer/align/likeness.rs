@@ -4,15 +4,49 @@ use smallvec::SmallVec;
 
 use super::bags::{Bags, Frequencies};
 use super::drift::Drift;
-use crate::binary::FuncId;
 use crate::matching::traits::{self, token};
 use crate::transfer::body::{Body, Place, Site};
 use crate::transfer::callees::{Callees, UNKNOWN};
 use crate::transfer::groups::Groups;
-use crate::tune;
 
 /// A token held by more new blocks than this suggests only those nearest to where the old block stood.
 const FEW: usize = 4;
+
+// Marks, each worth this much when common and more when rare.
+const LOOSE_HASH: f32 = 0.47;
+const STRICT_HASH: f32 = 0.83;
+const CALLEE: f32 = 3.1;
+const SHAPE: f32 = 0.47;
+const TEST: f32 = 0.8;
+const BRANCH_PLACE: f32 = 1.6;
+const RARITY: f32 = 0.53;
+
+// The weight of each cosine, and the cosine that speaks neither for nor against.
+const INSTRUCTIONS: f32 = 7.0;
+const INSTRUCTIONS_NEUTRAL: f32 = 0.45;
+const PLACES: f32 = 5.1;
+const PLACES_NEUTRAL: f32 = 0.34;
+const MNEMONICS: f32 = 3.7;
+const MNEMONICS_NEUTRAL: f32 = 0.64;
+const LINE_WITHOUT_COLUMN: f32 = 0.44;
+
+// What is added for having something in common.
+const SAME_PREDECESSORS: f32 = 1.2;
+const SAME_SUCCESSORS: f32 = 0.97;
+const SAME_LENGTH: f32 = 0.58;
+const SAME_SIZE: f32 = 0.62;
+const BOTH_TABLES: f32 = 3.4;
+const BOTH_ENTRIES: f32 = 3.0;
+const HEAT: f32 = 0.97;
+const UNHASHED: f32 = 1.0;
+const UNHASHED_SAME_SIZE: f32 = 2.0;
+const UNHASHED_SAME_CALL_OFFSET: f32 = 2.0;
+
+// What is taken off for differing.
+const OTHER_LENGTH: f32 = 0.8;
+const OTHER_DEGREE: f32 = 0.42;
+const CALL_ON_ONE_SIDE: f32 = 1.1;
+const OTHER_DEPTH: f32 = 0.69;
 
 pub struct Likeness<'a> {
     old: &'a Body<'a>,
@@ -36,36 +70,26 @@ impl<'a> Likeness<'a> {
     pub fn new(old: &'a Body<'a>, new: &'a Body<'a>, [ours, theirs]: &[Vec<bool>; 2], callees: Callees) -> Self {
         let wanted = old.indices().filter(|&node| ours[node as usize]).flat_map(|node| old.code.places(node));
         let drift = Drift::between(old.code.all_places(), new.code.all_places(), wanted.map(|&(place, _)| place));
-        let old_marks = marks(
-            old,
-            ours,
-            |site| (site.old_key(callees), site.old_callee().and_then(|id| callees.new_of(id))),
-            |place| drift.follow(place),
-        );
-        let mut marks =
-            Channel::new(old_marks, marks(new, theirs, |site| (site.new_key(callees), site.new_callee), |place| place));
+        let old_marks = marks(old, ours, |site| site.old_key(callees), |place| drift.follow(place));
+        let mut marks = Channel::new(old_marks, marks(new, theirs, |site| site.new_key(callees), |place| place));
         let rarity = rarity(new);
         let frequencies = &marks.frequencies;
-        marks.old.reweigh(|token| 1.0 + tune!("mark_rare", 0.41) * rarity(frequencies.of(token)));
+        marks.old.reweigh(|token| 1.0 + RARITY * rarity(frequencies.of(token)));
         marks.new.flatten();
 
         let mut cosines = Vec::new();
         if !old.code.nodes.is_empty() {
             let instructions = Channel::cosine(instructions(old, ours), instructions(new, theirs), &rarity);
-            cosines.push((instructions, tune!("ins_w", 5.1), tune!("ins_0", 0.34)));
+            cosines.push((instructions, INSTRUCTIONS, INSTRUCTIONS_NEUTRAL));
             let places = Channel::cosine(
                 places(old, ours, |place| drift.follow(place)),
                 places(new, theirs, |place| place),
                 &rarity,
             );
-            cosines.push((places, tune!("place_w", 5.5), tune!("place_0", 0.32)));
+            cosines.push((places, PLACES, PLACES_NEUTRAL));
         }
         let hottest = old.nodes.iter().map(|node| node.count).fold(1.0, f64::max);
-        let heat = old
-            .nodes
-            .iter()
-            .map(|node| tune!("heat", 1.0) * (((node.count / hottest) as f32).sqrt().sqrt() - 0.5))
-            .collect();
+        let heat = old.nodes.iter().map(|node| HEAT * (((node.count / hottest) as f32).sqrt().sqrt() - 0.5)).collect();
         Self { old, new, heat, marks, cosines }
     }
 
@@ -79,38 +103,37 @@ impl<'a> Likeness<'a> {
             }
         }
         if let (Some(ours), Some(theirs)) = (a.hash, b.hash) {
-            score += tune!("pred_hash", 1.2) * f32::from(ours.predecessors() == theirs.predecessors());
-            score += tune!("succ_hash", 0.96) * f32::from(ours.successors() == theirs.successors());
+            score += SAME_PREDECESSORS * f32::from(ours.predecessors() == theirs.predecessors());
+            score += SAME_SUCCESSORS * f32::from(ours.successors() == theirs.successors());
         } else {
             // Offsets are all that a profile without hashes tells of a block's code.
             let offsets = |body: &'a Body, node| body.open_sites(node).map(|(_, site)| site.offset);
             let same_offsets =
                 offsets(self.old, old).zip(offsets(self.new, new)).filter(|(ours, theirs)| ours == theirs).count();
-            score += tune!("hashless", 1.0)
-                + tune!("h_size", 2.0) * f32::from(a.size == b.size)
-                + tune!("h_offset", 2.0) * same_offsets.min(2) as f32;
+            score += UNHASHED
+                + UNHASHED_SAME_SIZE * f32::from(a.size == b.size)
+                + UNHASHED_SAME_CALL_OFFSET * same_offsets.min(2) as f32;
         }
         if a.instructions != 0 {
             let (ours, theirs) = (a.instructions as f32, b.instructions as f32);
             // Within a tenth of the logarithm of the ratio, up to a ratio of 3.
-            score -= tune!("insn_ratio", 1.2) * 2.0 * (ours - theirs).abs() / (ours + theirs);
-            score += tune!("insn_eq", 0.63) * f32::from(a.instructions == b.instructions);
+            score -= OTHER_LENGTH * 2.0 * (ours - theirs).abs() / (ours + theirs);
+            score += SAME_LENGTH * f32::from(a.instructions == b.instructions);
         }
         if a.mnemonics != 0 {
             let shared = (a.mnemonics & b.mnemonics).count_ones() as f32;
-            score += tune!("jaccard", 3.0)
-                * (shared / (a.mnemonics | b.mnemonics).count_ones() as f32 - tune!("jaccard_0", 0.7));
+            score += MNEMONICS * (shared / (a.mnemonics | b.mnemonics).count_ones() as f32 - MNEMONICS_NEUTRAL);
         }
         if a.part == 0 && b.part == 0 {
-            score -= tune!("depth", 0.7) * ((a.depth - b.depth).abs() - 0.1);
+            score -= OTHER_DEPTH * ((a.depth - b.depth).abs() - 0.1);
         }
         score += self.heat[old as usize];
-        score += tune!("size_eq", 0.6) * f32::from(a.size == b.size);
-        score -= tune!("degree", 1.0) * f32::from(a.degree.min(3) != b.degree.min(3));
-        score += tune!("table", 2.8) * f32::from(a.degree > 2 && b.degree > 2);
+        score += SAME_SIZE * f32::from(a.size == b.size);
+        score -= OTHER_DEGREE * f32::from(a.degree.min(3) != b.degree.min(3));
+        score += BOTH_TABLES * f32::from(a.degree > 2 && b.degree > 2);
         let calls = |body: &Body, node| body.open_sites(node).next().is_some();
-        score -= tune!("call_side", 1.0) * f32::from(calls(self.old, old) != calls(self.new, new));
-        score + tune!("entry", 3.2) * f32::from(old == self.old.entry && new == self.new.entry)
+        score -= CALL_ON_ONE_SIDE * f32::from(calls(self.old, old) != calls(self.new, new));
+        score + BOTH_ENTRIES * f32::from(old == self.old.entry && new == self.new.entry)
     }
 
     /// Hands each of these old nodes the free new ones that share a token with it.
@@ -172,27 +195,19 @@ fn rarity(new: &Body) -> impl Fn(u16) -> f32 + use<> {
     move |holders| table[usize::from(holders).min(table.len() - 1)]
 }
 
-fn marks(
-    body: &Body,
-    is_free: &[bool],
-    key: impl Fn(&Site) -> (u32, Option<FuncId>),
-    follow: impl Fn(Place) -> Place,
-) -> Bags {
+fn marks(body: &Body, is_free: &[bool], key: impl Fn(&Site) -> u32, follow: impl Fn(Place) -> Place) -> Bags {
     Bags::collect(is_free, |index, bag| {
         let node = body.node(index);
 
         if let Some(hash) = node.hash {
-            bag.extend([(traits::loose(hash), tune!("loose", 0.9)), (traits::strict(hash), tune!("strict", 1.0))]);
+            bag.extend([(traits::loose(hash), LOOSE_HASH), (traits::strict(hash), STRICT_HASH)]);
         }
-        for (key, callee) in body.open_sites(index).map(|(_, site)| key(site)).filter(|&(key, _)| key != UNKNOWN) {
-            // The name, which twins share, and the very function.
-            bag.push((key, tune!("callee", 2.0)));
-            bag.extend(callee.map(|callee| (token(callee), tune!("very_callee", 0.6))));
-        }
+        let keys = body.open_sites(index).map(|(_, site)| key(site)).filter(|&key| key != UNKNOWN);
+        bag.extend(keys.map(|key| (key, CALLEE)));
         if let Some(code) = body.code.nodes.get(index as usize) {
-            bag.extend(code.shape.map(|shape| (shape, tune!("shape", 0.4))));
-            bag.extend(code.test.map(|test| (test, tune!("test", 0.77))));
-            bag.extend(code.branch_place.map(|place| (token(follow(place)), tune!("branch_place", 1.2))));
+            bag.extend(code.shape.map(|shape| (shape, SHAPE)));
+            bag.extend(code.test.map(|test| (test, TEST)));
+            bag.extend(code.branch_place.map(|place| (token(follow(place)), BRANCH_PLACE)));
         }
     })
 }
@@ -205,7 +220,7 @@ fn places(body: &Body, is_free: &[bool], follow: impl Fn(Place) -> Place) -> Bag
     Bags::collect(is_free, |node, bag| {
         for same in body.code.places(node).chunk_by(|a, b| a.0 == b.0) {
             let place = follow(same[0].0);
-            bag.extend([(token(place), 1.0), (token((place.source, place.line)), tune!("line_only", 0.45))]);
+            bag.extend([(token(place), 1.0), (token((place.source, place.line)), LINE_WITHOUT_COLUMN)]);
         }
     })
 }

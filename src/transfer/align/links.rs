@@ -4,10 +4,29 @@ use smallvec::{SmallVec, smallvec};
 
 use super::Aligned;
 use crate::transfer::body::{Body, NodeCode};
-use crate::tune;
 
 /// How many nodes down an edge are looked at for a pair.
 const REACH: usize = 8;
+
+// Evidence, in log-odds, that the taken edge is still the taken edge.
+const ARMS_MEET: f32 = 2.6;
+const SAME_STRICT_HASH: f32 = 2.1;
+const SAME_SUCCESSOR_ORDER: f32 = 1.2;
+const SAME_CONDITION: f32 = 1.2;
+const AGREES_WITH_ODDS: f32 = 0.79;
+const HABIT: f32 = 0.46;
+const CERTAIN: f32 = 3.3;
+const STEP_DECAY: f32 = 0.43;
+const TABLE_CERTAINTY: f32 = 0.94;
+
+// Parts of the certainty that two blocks end in the same branch.
+const BRANCH_BASE: f32 = 0.49;
+const BRANCH_LOOSE_HASH: f32 = 0.47;
+const BRANCH_LENGTH: f32 = 0.46;
+const BRANCH_SUCCESSORS: f32 = 0.27;
+const BRANCH_TEST: f32 = 0.35;
+const BRANCH_PLACE: f32 = 0.38;
+const BRANCH_DIFFERENCE: f32 = 0.52;
 
 pub struct LinkPairs {
     /// The position of an old link and of its new one, among their nodes' links.
@@ -40,43 +59,43 @@ impl Aligned<'_> {
             let weight = |&(node, ours): &(u32, f32)| Some(ours * theirs[to].iter().find(|each| each.0 == node)?.1);
             ours[from].iter().filter_map(weight).sum::<f32>()
         };
-        let mut straight = tune!("o_reach", 2.8) * (meet(0, 0) + meet(1, 1) - meet(0, 1) - meet(1, 0));
+        let mut straight = ARMS_MEET * (meet(0, 0) + meet(1, 1) - meet(0, 1) - meet(1, 0));
         if let (Some(ours), Some(theirs)) = (a.hash, b.hash) {
             // The strict hash holds the condition, and the successors' hash their order.
-            straight += tune!("o_strict", 1.6) * f32::from(ours.strict() == theirs.strict());
-            straight += tune!("o_succ", 1.0) * f32::from(ours.successors() == theirs.successors());
+            straight += SAME_STRICT_HASH * f32::from(ours.strict() == theirs.strict());
+            straight += SAME_SUCCESSOR_ORDER * f32::from(ours.successors() == theirs.successors());
         }
         if let (Some(ours), Some(theirs)) = (a.condition, b.condition) {
-            straight += tune!("o_cond", 1.7) * (f32::from(ours.0 == theirs.0) - f32::from(ours.0 == theirs.0 ^ 1));
+            straight += SAME_CONDITION * (f32::from(ours.0 == theirs.0) - f32::from(ours.0 == theirs.0 ^ 1));
         }
-        straight += tune!("o_bias", 0.4);
+        straight += HABIT;
         let total = a.links[0].count + a.links[1].count;
         if straight.abs() < 4.0 && total > 0.0 {
             let lean = ((a.links[0].count - a.links[1].count) / total) as f32;
-            straight += tune!("o_model", 0.52) * lean * taken_odds().clamp(-4.0, 4.0);
+            straight += AGREES_WITH_ODDS * lean * taken_odds().clamp(-4.0, 4.0);
         }
         LinkPairs {
             pairs: two_way(straight >= 0.0),
-            certainty: (straight.abs() / tune!("o_sure", 2.4)).min(1.0) * self.same_branch(old, new),
+            certainty: (straight.abs() / CERTAIN).min(1.0) * self.same_branch(old, new),
         }
     }
 
     /// How sure it is that two paired blocks end in the same branch. One that was split or joined does not.
     fn same_branch(&self, old: u32, new: u32) -> f32 {
         let (a, b) = (self.old.node(old), self.new.node(new));
-        let mut same = tune!("b_base", 0.56);
+        let mut same = BRANCH_BASE;
         if let (Some(ours), Some(theirs)) = (a.hash, b.hash) {
-            same += tune!("b_loose", 0.39) * f32::from(ours.loose() == theirs.loose())
-                + tune!("b_insns", 0.31) * f32::from(a.instructions == b.instructions);
-            same += tune!("b_succ", 0.37) * f32::from(ours.successors() == theirs.successors());
+            same += BRANCH_LOOSE_HASH * f32::from(ours.loose() == theirs.loose())
+                + BRANCH_LENGTH * f32::from(a.instructions == b.instructions);
+            same += BRANCH_SUCCESSORS * f32::from(ours.successors() == theirs.successors());
         }
         if let (Some(ours), Some(theirs)) =
             (self.old.code.nodes.get(old as usize), self.new.code.nodes.get(new as usize))
         {
             let spot = |code: &NodeCode| code.branch_place.map(|place| (place.source, place.column));
-            let vote = |known: bool, equal: bool| f32::from(known) * if equal { 1.0 } else { -tune!("b_differ", 0.53) };
-            same += tune!("b_test", 0.36) * vote(ours.test.or(theirs.test).is_some(), ours.test == theirs.test);
-            same += tune!("b_place", 0.37) * vote(spot(ours).and(spot(theirs)).is_some(), spot(ours) == spot(theirs));
+            let vote = |known: bool, equal: bool| f32::from(known) * if equal { 1.0 } else { -BRANCH_DIFFERENCE };
+            same += BRANCH_TEST * vote(ours.test.or(theirs.test).is_some(), ours.test == theirs.test);
+            same += BRANCH_PLACE * vote(spot(ours).and(spot(theirs)).is_some(), spot(ours) == spot(theirs));
         }
         same.clamp(0.05, 1.0)
     }
@@ -93,7 +112,7 @@ impl Aligned<'_> {
             let target = self.of_old(self.old.skip_passes(link.to))?.new;
             Some((from, targets[targets.binary_search_by_key(&target, |each| each.0).ok()?].1))
         };
-        LinkPairs { pairs: a.links.iter().zip(0..).filter_map(pair).collect(), certainty: tune!("table_sure", 0.92) }
+        LinkPairs { pairs: a.links.iter().zip(0..).filter_map(pair).collect(), certainty: TABLE_CERTAINTY }
     }
 
     /// The new nodes that those down an old edge were paired with.
@@ -117,7 +136,7 @@ fn reached(body: &Body, from: u32, link: usize) -> SmallVec<[(u32, f32); REACH]>
         for link in body.node(node).links.iter().take(2).filter(|_| node != from) {
             let to = body.skip_passes(link.to);
             if found.len() < REACH && found.iter().all(|each| each.0 != to) {
-                found.push((to, weight * tune!("o_decay", 0.48)));
+                found.push((to, weight * STEP_DECAY));
             }
         }
     }

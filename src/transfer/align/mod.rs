@@ -14,7 +14,18 @@ use likeness::Likeness;
 
 use super::body::Body;
 use super::callees::Callees;
-use crate::tune;
+
+const LEAST_SCORE: f32 = 2.1;
+
+// What full belief is worth beside the score, when pairs are picked.
+const BELIEF_WEIGHT: f32 = 14.0;
+
+// Confidence rises from this score, over this span.
+const DOUBTFUL_SCORE: f32 = 3.1;
+const SCORE_SPAN: f32 = 16.0;
+const LEAST_CONFIDENCE: f32 = 0.1;
+const RIVALRY_PENALTY: f32 = 0.48;
+const DUPLICATE_SCORE: f32 = 4.4;
 
 /// Two bodies and how their nodes pair up, one to one.
 pub struct Aligned<'a> {
@@ -66,24 +77,24 @@ impl<'a> Aligned<'a> {
         let mut aligned = Self::blank(old, new);
         let mut ranked: Vec<_> =
             rows.iter().zip(0u32..).flat_map(|(row, old)| row.iter().map(move |each| (old, each))).collect();
-        ranked.retain(|(_, each)| each.score > tune!("accept", 2.4));
-        let merit = |each: &rounds::Candidate| each.score + tune!("belief_rank", 6.8) * each.belief;
+        ranked.retain(|(_, each)| each.score > LEAST_SCORE);
+        let merit = |each: &rounds::Candidate| each.score + BELIEF_WEIGHT * each.belief;
         ranked.sort_by(|a, b| merit(b.1).total_cmp(&merit(a.1)));
         for &(old, candidate) in &ranked {
             if aligned.of_old(old).is_none() && aligned.of_new(candidate.new).is_none() {
-                let strength = ((candidate.score - tune!("conf_0", 3.9)) / tune!("conf_span", 16.0))
-                    .clamp(tune!("conf_min", 0.1), 1.0);
-                let confidence = strength * (1.0 - tune!("conf_belief", 0.39) * (1.0 - candidate.belief));
+                let strength = ((candidate.score - DOUBTFUL_SCORE) / SCORE_SPAN).clamp(LEAST_CONFIDENCE, 1.0);
+
+                let confidence = strength * (1.0 - RIVALRY_PENALTY * (1.0 - candidate.belief));
                 let pair = Some(Pair { old, new: candidate.new, confidence });
                 (aligned.of_old[old as usize], aligned.of_new[candidate.new as usize]) = (pair, pair);
             }
         }
-        let entries = Pair { old: aligned.old.entry, new: aligned.new.entry, confidence: tune!("conf_min", 0.1) };
+        let entries = Pair { old: aligned.old.entry, new: aligned.new.entry, confidence: LEAST_CONFIDENCE };
         if aligned.of_old(entries.old).is_none() && aligned.of_new(entries.new).is_none() {
             (aligned.of_old[entries.old as usize], aligned.of_new[entries.new as usize]) =
                 (Some(entries), Some(entries));
         }
-        for &(old, candidate) in ranked.iter().filter(|(_, each)| each.score > tune!("borrow", 4.6)) {
+        for &(old, candidate) in ranked.iter().filter(|(_, each)| each.score > DUPLICATE_SCORE) {
             if aligned.of_new(candidate.new).is_none() && aligned.old.node(old).count > 0.0 {
                 aligned.originals[candidate.new as usize].get_or_insert(old);
             }

@@ -2,10 +2,13 @@
 
 use crate::transfer::body::Body;
 use crate::transfer::groups::Groups;
-use crate::tune;
 
 /// A node with more direct neighbours than this, such as an interpreter's dispatch, is not looked through.
 const HUB: usize = 4;
+const HEAT_WEIGHT: f32 = 0.42;
+
+// What a neighbour's neighbour counts for.
+const SECOND_STEP: f32 = 0.3;
 
 /// Each neighbour with its weight, sorted.
 pub struct Neighbours(Groups<(u32, f32)>);
@@ -21,7 +24,7 @@ impl Neighbours {
         // An old edge has more say the more of the block's count it carries.
         let say = |count: f64, node: u32| match body.node(node).count {
             0.0 => 1.0,
-            all => 1.0 + tune!("heat_say", 0.43) * ((count / all).min(1.0) as f32 - 0.6),
+            all => 1.0 + HEAT_WEIGHT * ((count / all).min(1.0) as f32 - 0.6),
         };
         let ahead =
             Groups::new(body.nodes.len(), steps.iter().map(|&(from, to, count)| (from, (to, say(count, from)))));
@@ -38,7 +41,7 @@ impl Neighbours {
             let direct = steps.of(node);
             found.extend_from_slice(direct);
             for &(next, near) in direct.iter().filter(|&&(next, _)| steps.of(next).len().max(direct.len()) <= HUB) {
-                found.extend(steps.of(next).iter().map(|&(other, far)| (other, tune!("two_hop", 0.24) * near * far)));
+                found.extend(steps.of(next).iter().map(|&(other, far)| (other, SECOND_STEP * near * far)));
             }
             found.sort_by_key(|&(other, _)| other);
             found.dedup_by_key(|&mut (other, _)| other);

@@ -7,7 +7,6 @@ use super::Pair;
 use super::likeness::Likeness;
 use super::neighbours::Neighbours;
 use crate::transfer::body::Body;
-use crate::tune;
 
 /// A new node with more neighbours than this supports existing candidates, but suggests none.
 const FAN_OUT: usize = 16;
@@ -15,6 +14,29 @@ const FAN_OUT: usize = 16;
 const FAINT: f32 = 0.05;
 /// Keeps the exponential of a score finite.
 const TOP_SCORE: f32 = 45.0;
+const ROUNDS: usize = 8;
+const SCALINGS_PER_ROUND: usize = 4;
+
+// How steeply belief rises with score, in the first round and in the last.
+const FIRST_SHARPNESS: f32 = 0.79;
+const LAST_SHARPNESS: f32 = 0.91;
+const NO_MATCH_SCORE: f32 = 2.2;
+
+// A belief that moves less than this has not moved.
+const SETTLED: f32 = 0.05;
+const FIXING_BELIEF: f32 = 0.93;
+const FIXING_SCORE: f32 = 15.0;
+
+// A candidate this far behind the best is given up.
+const OUT_OF_REACH: f32 = 7.1;
+
+// What a sure neighbour adds to a score.
+const SUCCESSOR_SUPPORT: f32 = 3.0;
+const PREDECESSOR_SUPPORT: f32 = 2.8;
+const LAYOUT_SUPPORT: f32 = 0.8;
+const LAYOUT_REACH: u32 = 2;
+const MOST_SUPPORT: f32 = 16.0;
+const SUGGESTING_SUPPORT: f32 = 0.53;
 
 #[derive(Clone, Copy)]
 pub struct Candidate {
@@ -31,13 +53,12 @@ pub type Row = SmallVec<[Candidate; 6]>;
 pub fn believe(old: &Body, new: &Body, likeness: &Likeness, known: &[Pair], is_free: &[Vec<bool>; 2]) -> Vec<Row> {
     let mut state = State::seed(old, new, likeness, known, is_free);
     let mut support = Support { totals: vec![0.0; new.nodes.len()], touched: Vec::new() };
-    let rounds = tune!("rounds", 8.0) as usize;
+    let rounds = ROUNDS;
     let mut moved = vec![false; old.nodes.len()];
     for round in 0..=rounds {
-        let sharpness =
-            tune!("beta0", 0.66) + (tune!("beta1", 1.4) - tune!("beta0", 0.66)) * round as f32 / rounds as f32;
+        let sharpness = FIRST_SHARPNESS + (LAST_SHARPNESS - FIRST_SHARPNESS) * round as f32 / rounds as f32;
         if round == rounds || (!state.normalise(sharpness, &mut moved) && round > 0) {
-            state.normalise(tune!("beta1", 1.4), &mut moved);
+            state.normalise(LAST_SHARPNESS, &mut moved);
             break;
         }
         state.fix_sure_pairs();
@@ -105,12 +126,12 @@ impl<'a> State<'a> {
     /// Scales rows and columns in turn until each sums to at most 1, the rest being the belief in no match.
     /// Returns whether any belief moved.
     fn normalise(&mut self, sharpness: f32, moved: &mut [bool]) -> bool {
-        let odds = |candidate: &Candidate| (sharpness * (candidate.score.min(TOP_SCORE) - tune!("slack", 2.4))).exp();
+        let odds = |candidate: &Candidate| (sharpness * (candidate.score.min(TOP_SCORE) - NO_MATCH_SCORE)).exp();
         let mut cells = Vec::with_capacity(4 * self.open.len());
         for &node in &self.open {
             cells.extend(self.rows[node as usize].iter().map(|each| (node, each.new as usize, odds(each))));
         }
-        for _ in 0..tune!("sinkhorn", 4.0) as usize {
+        for _ in 0..SCALINGS_PER_ROUND {
             // The slack of 1 in each sum is scaled along with its column.
             for row in cells.chunk_by(|a, b| a.0 == b.0) {
                 let scale = 1.0 / row.iter().fold(1.0, |sum, &(_, new, odds)| sum + odds * self.columns[new][0]);
@@ -123,8 +144,7 @@ impl<'a> State<'a> {
             let scale = 1.0 / row.iter().fold(1.0, |sum, &(_, new, odds)| sum + odds * self.columns[new][0]);
             for (candidate, &(node, new, odds)) in self.rows[row[0].0 as usize].iter_mut().zip(row) {
                 let belief = odds * scale * self.columns[new][0];
-                let has_moved =
-                    (belief - std::mem::replace(&mut candidate.belief, belief)).abs() > tune!("settled", 0.05);
+                let has_moved = (belief - std::mem::replace(&mut candidate.belief, belief)).abs() > SETTLED;
                 moved[node as usize] |= has_moved;
                 any_moved |= has_moved;
             }
@@ -136,9 +156,7 @@ impl<'a> State<'a> {
     fn fix_sure_pairs(&mut self) {
         let Self { rows, open, is_taken, .. } = self;
         open.retain(|&node| {
-            let is_sure = |each: &&mut Candidate| {
-                each.belief > tune!("fix_belief", 0.93) && each.score > tune!("fix_score", 15.0)
-            };
+            let is_sure = |each: &&mut Candidate| each.belief > FIXING_BELIEF && each.score > FIXING_SCORE;
             let mut sure = rows[node as usize].iter_mut().find(is_sure).filter(|each| !is_taken[each.new as usize]);
             sure.iter_mut().for_each(|each| (each.belief, is_taken[each.new as usize]) = (1.0, true));
             sure.is_none()
@@ -147,7 +165,7 @@ impl<'a> State<'a> {
             let row = &mut rows[node as usize];
             row.retain(|each| !is_taken[each.new as usize]);
             let best = row.iter().map(|each| each.score).fold(f32::MIN, f32::max);
-            row.retain(|each| each.score > best - tune!("prune", 7.1));
+            row.retain(|each| each.score > best - OUT_OF_REACH);
         }
     }
 
@@ -158,7 +176,7 @@ impl<'a> State<'a> {
     }
 
     fn in_layout(&self, node: u32) -> impl Iterator<Item = u32> {
-        let (part, reach) = (&self.old.part_of(node).nodes, tune!("layout_reach", 2.0) as u32);
+        let (part, reach) = (&self.old.part_of(node).nodes, LAYOUT_REACH);
         (node.saturating_sub(reach).max(part.start)..part.end.min(node + reach + 1)).filter(move |&other| other != node)
     }
 
@@ -171,13 +189,13 @@ impl<'a> State<'a> {
         self.gather_from_layout(node, support);
         let row = &mut self.rows[node as usize];
         // An interpreter's dispatch has hundreds of neighbours, which must not drown all else.
-        let capped = |total: f32| total.min(tune!("support_cap", 16.0));
+        let capped = |total: f32| total.min(MOST_SUPPORT);
         for candidate in row.iter_mut() {
             candidate.score = candidate.likeness + capped(std::mem::take(&mut support.totals[candidate.new as usize]));
         }
         for new in support.touched.drain(..) {
             let total = std::mem::take(&mut support.totals[new as usize]);
-            if total >= tune!("suggest", 0.53) && !self.is_taken[new as usize] {
+            if total >= SUGGESTING_SUPPORT && !self.is_taken[new as usize] {
                 let likeness = self.likeness.score(node, new);
                 offer(row, Candidate { new, likeness, score: likeness + capped(total), belief: 0.0 });
             }
@@ -185,7 +203,7 @@ impl<'a> State<'a> {
     }
 
     fn gather_from_graph(&self, node: u32, support: &mut Support) {
-        let weights = [tune!("succ_support", 2.9), tune!("pred_support", 3.2)];
+        let weights = [SUCCESSOR_SUPPORT, PREDECESSOR_SUPPORT];
         for (direction, weight) in weights.into_iter().enumerate() {
             for &(neighbour, old_weight) in self.old_neighbours[direction].around(node) {
                 for held in self.strong(neighbour) {
@@ -209,7 +227,7 @@ impl<'a> State<'a> {
         for other in self.in_layout(node) {
             let gap = i64::from(self.old.node(node).block) - i64::from(self.old.node(other).block);
             for held in self.strong(other) {
-                let amount = tune!("layout", 0.72) * held.belief / node.abs_diff(other) as f32;
+                let amount = LAYOUT_SUPPORT * held.belief / node.abs_diff(other) as f32;
                 for (shift, share) in [(-1, 0.5), (0, 1.0), (1, 0.5)] {
                     let new = i64::from(held.new) + gap + shift;
                     if (0..self.new.nodes.len() as i64).contains(&new) && gap + shift != 0 {

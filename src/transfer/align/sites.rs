@@ -8,6 +8,9 @@ use crate::transfer::callees::{CallEvidence, Callees, UNKNOWN};
 /// Blocks with more calls than this, such as table initialisers, look only this far ahead for an equal callee.
 const LOOK_AHEAD: usize = 64;
 
+// Calls in blocks that are paired less surely cast no vote.
+const LEAST_CONFIDENCE: f32 = 0.3;
+
 impl Aligned<'_> {
     /// Rows of the old and the new sites: those with one callee, then the rest in order if they are equally many.
     pub fn pair_sites(&self, pair: Pair, callees: Callees) -> SmallVec<[(usize, usize); 4]> {
@@ -35,7 +38,7 @@ impl Aligned<'_> {
     }
 
     pub fn call_evidence(&self, callees: Callees) -> impl Iterator<Item = CallEvidence> {
-        let sure = self.pairs().filter(|pair| pair.confidence >= crate::tune!("evidence_conf", 0.3));
+        let sure = self.pairs().filter(|pair| pair.confidence >= LEAST_CONFIDENCE);
         sure.flat_map(move |pair| self.pair_sites(pair, callees)).filter_map(|(old, new)| {
             let (old, new) = (&self.old.sites[old], &self.new.sites[new]);
             (old.count > 0.0).then_some(CallEvidence {

@@ -1,21 +1,21 @@
 //! Where in the new body counts may go, before any flow is solved.
 
 use super::Aligned;
-use crate::tune;
+
+const SURE: f32 = 0.61;
 
 impl Aligned<'_> {
     /// For each link of a new node, the old link that leads to its target's partner; `None` unless every old link
     /// that was taken is accounted for in this way.
     pub fn intact_links(&self, new: u32) -> Option<[Option<usize>; 2]> {
-        let pair = self.of_new(new).filter(|pair| pair.confidence >= tune!("intact", 0.61))?;
+        let pair = self.of_new(new).filter(|pair| pair.confidence >= SURE)?;
         let (ours, theirs) = (&self.old.node(pair.old).links, &self.new.node(new).links);
         if ours.len() != theirs.len() || ours.len() > 2 || ours.iter().all(|link| link.count == 0.0) {
             return None;
         }
         let mut found = [None; 2];
         for (link, at) in ours.iter().zip(0..).filter(|(link, _)| link.count > 0.0) {
-            let target =
-                self.of_old(self.old.skip_passes(link.to)).filter(|next| next.confidence >= tune!("intact", 0.61))?;
+            let target = self.of_old(self.old.skip_passes(link.to)).filter(|next| next.confidence >= SURE)?;
             let to = theirs.iter().position(|link| self.new.skip_passes(link.to) == target.new)?;
             if found[to].replace(at).is_some() {
                 return None;

@@ -150,6 +150,10 @@ impl Body<'_> {
         // A spliced callee is described as if it had been inlined, so that it compares with a copy that was.
         let outer = call.map_or(Vec::new(), |(_, site)| self.code.site_places[site].clone());
         for node in &self.nodes[self.code.nodes.len()..] {
+            if !node.is_described {
+                self.code.nodes.push(NodeCode::default());
+                continue;
+            }
             let block = &cfg.blocks[node.block as usize];
             let mut described = self.code.add_tokens(binary, id, cfg.instructions_in(block));
             described.test =

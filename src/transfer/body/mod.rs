@@ -42,7 +42,7 @@ pub struct Part {
 pub struct Node {
     pub part: u32,
     pub block: u32,
-    /// False for an old block that never ran, of which a profile tells nothing.
+    /// False for an old block that never ran, which is only the far end of a cold edge.
     pub is_described: bool,
     /// Only padding or a jump, which come and go with the layout.
     pub is_pass: bool,

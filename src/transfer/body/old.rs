@@ -42,7 +42,7 @@ impl<'a> Body<'a> {
         let mut listed_blocks = function.blocks.iter().peekable();
         for &index in &indices {
             let listed = listed_blocks.next_if(|listed| listed.index == index);
-            let block = cfg.map(|cfg| (cfg, &cfg.blocks[index as usize]));
+            let block = cfg.filter(|_| listed.is_some()).map(|cfg| (cfg, &cfg.blocks[index as usize]));
             let mut node = match (block, listed) {
                 (Some((cfg, block)), _) => Node::described_by(cfg, block),
                 (None, Some(listed)) => described_by_profile(listed, listed_blocks.peek().copied(), hashed, mnemonics),
@@ -112,7 +112,8 @@ impl<'a> Body<'a> {
     }
 }
 
-/// The entry, the listed blocks and their successors, sorted.
+/// The entry, the listed blocks and their successors, sorted. Only the listed ones are described: cold code would draw
+/// the partners of hot code to itself.
 fn blocks_in_reach(function: &FunctionProfile, cfg: Option<&Cfg>) -> Vec<u32> {
     let mut indices = vec![0];
     for listed in &function.blocks {

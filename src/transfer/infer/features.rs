@@ -5,7 +5,11 @@ use smallvec::SmallVec;
 use super::structure::BlockFacts;
 use crate::binary::{Block, Cfg, Exit, Memory, Role};
 use crate::matching::traits::{self, token};
-use crate::tune;
+
+// Static log-odds against an arm.
+const DOOMED: f32 = 4.0;
+const LEAVES_LOOP: f32 = 0.78;
+const IS_TAKEN: f32 = 0.34;
 
 /// A token, and whether it speaks for the taken edge (1) or the other (-1).
 pub type Features = SmallVec<[(u32, f32); 48]>;
@@ -53,11 +57,11 @@ impl Branch<'_> {
     /// put the likelier arm next.
     pub fn static_odds(&self) -> f32 {
         let appeal = |arm: u32| {
-            let doom = tune!("s_doom", 4.0) * f32::from(self.facts[arm as usize].is_doomed);
-            -doom - tune!("s_loop", 0.8) * f32::from(self.leaves_loop(arm))
+            let doom = DOOMED * f32::from(self.facts[arm as usize].is_doomed);
+            -doom - LEAVES_LOOP * f32::from(self.leaves_loop(arm))
         };
         let [taken, other] = self.arms();
-        appeal(taken) - appeal(other) - tune!("s_fall", 0.35)
+        appeal(taken) - appeal(other) - IS_TAKEN
     }
 
     pub fn features(&self) -> Features {

@@ -8,9 +8,16 @@ use crate::binary::FuncId;
 use crate::matching::Sides;
 use crate::matching::traits::token;
 use crate::transfer::history::History;
-use crate::tune;
 
 const WEIGHTS: usize = 1 << 17;
+const EPOCHS: usize = 3;
+
+// Of AdaGrad, whose sums of squares start at `DAMPING`.
+const RATE: f32 = 0.11;
+const DAMPING: f32 = 0.31;
+
+// A branch is a whole lesson once the logarithm of its count reaches this.
+const FULL_HEAT: f32 = 4.0;
 
 /// A branch of the new binary whose counts are known.
 #[derive(Clone, Copy)]
@@ -37,17 +44,17 @@ impl<'a> Odds<'a> {
         let lesson = |example: &Example| {
             let branch = odds.branch(example.function, example.block)?;
             let total = (example.counts[0] + example.counts[1]) as f32;
-            let weight = (total.ln_1p() / tune!("l_heat", 4.9)).min(1.0);
+            let weight = (total.ln_1p() / FULL_HEAT).min(1.0);
             Some((branch.features(), branch.static_odds(), example.counts[0] as f32 / total, weight))
         };
         let lessons: Vec<_> = examples.par_iter().filter_map(lesson).collect();
-        let mut squares = vec![tune!("l_damp", 0.3); WEIGHTS];
-        for _ in 0..tune!("l_epochs", 3.0) as usize {
+        let mut squares = vec![DAMPING; WEIGHTS];
+        for _ in 0..EPOCHS {
             for (features, prior, taken, weight) in &lessons {
                 let error = weight * (taken - probability(prior + odds.learnt(features)));
                 for &(token, sign) in features {
                     squares[slot(token)] += error * error;
-                    odds.weights[slot(token)] += tune!("l_rate", 0.16) * sign * error / squares[slot(token)].sqrt();
+                    odds.weights[slot(token)] += RATE * sign * error / squares[slot(token)].sqrt();
                 }
             }
         }

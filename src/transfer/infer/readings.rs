@@ -1,11 +1,15 @@
 //! What an alignment says of each new block and edge: known hot, known cold or unknown.
 
+use super::Counting;
 use super::odds::Odds;
 use super::twins::Twins;
 use crate::binary::FuncId;
 use crate::transfer::align::Aligned;
 use crate::transfer::groups::Groups;
-use crate::tune;
+
+const FEWEST_SAMPLES: f64 = 3.0;
+const TRUST_PER_CONFIDENCE: f32 = 1.0;
+const DUPLICATE_TRUST: f32 = 0.72;
 
 #[derive(Clone, Copy, Default)]
 pub struct LinkReading {
@@ -20,20 +24,15 @@ pub struct LinkReading {
 
 /// Below this, a branch's counts are too few to say which way it leans in a sampled profile.
 fn is_telling(total: f64, is_sampled: bool) -> bool {
-    total >= if is_sampled { f64::from(tune!("few_samples", 3.0)) } else { 0.5 }
+    total >= if is_sampled { FEWEST_SAMPLES } else { 0.5 }
 }
 
 fn log_odds(counts: [f64; 2]) -> f32 {
     ((counts[0] + 0.3) / (counts[1] + 0.3)).ln().clamp(-6.0, 6.0) as f32
 }
 
-pub fn read_links(
-    aligned: &Aligned,
-    odds: &Odds,
-    warmth: &[f64],
-    has_edges: bool,
-    is_sampled: bool,
-) -> Groups<LinkReading> {
+pub fn read_links(aligned: &Aligned, odds: &Odds, warmth: &[f64], counting: Counting) -> Groups<LinkReading> {
+    let (has_edges, is_sampled) = (counting != Counting::SampledBlocks, counting != Counting::Exact);
     let new = &aligned.new;
     let twins = std::cell::LazyCell::new(|| Twins::of(&aligned.old));
     Groups::collect(new.nodes.len(), |index, readings| {
@@ -56,7 +55,7 @@ pub fn read_links(
                 counts[to.min(1)] = link.count;
             }
             let trust = links.certainty
-                * pair.map_or(tune!("borrow_trust", 0.5), |pair| (tune!("trust", 2.4) * pair.confidence).min(1.0));
+                * pair.map_or(DUPLICATE_TRUST, |pair| (TRUST_PER_CONFIDENCE * pair.confidence).min(1.0));
 
             borrowed = is_telling(counts[0] + counts[1], is_sampled).then_some((log_odds(counts), trust));
         }

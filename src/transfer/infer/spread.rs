@@ -1,4 +1,5 @@
-//! The cheapest flow takes one path through unknown code and never goes round a loop. This shares it out by the odds.
+//! The cheapest flow never goes round an unknown loop, and sends any surplus down one arm.
+//! This shares it out by the odds.
 
 use super::Flows;
 use super::odds::{Odds, probability};
@@ -6,9 +7,20 @@ use super::readings::LinkReading;
 use crate::binary::FuncId;
 use crate::transfer::align::Aligned;
 use crate::transfer::groups::{Groups, Walk};
-use crate::tune;
 
 const SWEEPS: usize = 10;
+const SURE: f32 = 0.24;
+
+// A branch whose counts have moved by more than this is split by its old odds again.
+const MOVED_SHARE: f64 = 0.16;
+
+// How firmly a split is held, on the scale of the flow's costs.
+const BORROWED_HOLD: f32 = 0.13;
+const GUESSED_HOLD: f32 = 0.048;
+
+// A loop is gone round unless the odds all but rule it out, and left within a few turns.
+const LEAST_LOOP_DOUBT: f32 = 0.03;
+const LEAST_LOOP_SHARE: f32 = 0.12;
 
 /// The flow that the odds suggest for each node and link, and for a link how firmly.
 pub struct Hints {
@@ -52,7 +64,7 @@ pub fn spread(aligned: &Aligned, odds: &Odds, readings: &Groups<LinkReading>, fl
 }
 
 fn is_sure(aligned: &Aligned, node: u32) -> bool {
-    aligned.of_new(node).is_some_and(|pair| pair.confidence > tune!("p_sure", 0.29))
+    aligned.of_new(node).is_some_and(|pair| pair.confidence > SURE)
 }
 
 fn likeliest(readings: &[LinkReading]) -> Option<usize> {
@@ -73,14 +85,15 @@ fn taken_share(
         let known = [taken, other].map(|arm| arm.known.map_or(0.0, |(count, _)| count));
         let solved = flows.links.of(node);
         let moved = (solved[0].0 - known[0]).abs() + (solved[1].0 - known[1]).abs();
-        let is_off = moved > f64::from(tune!("p_moved", 0.19)) * (known[0] + known[1]) + 2.0;
+        let is_off = moved > MOVED_SHARE * (known[0] + known[1]) + 2.0;
         let share = if (share - 0.5).abs() > 0.48 { share.round() } else { share };
-        return is_off.then_some((share, tune!("p_borrowed", 0.17)));
+        return is_off.then_some((share, BORROWED_HOLD));
     }
     let (function, block) = (FuncId(aligned.new.part_of(node).function), aligned.new.node(node).block);
     let doubt = share.min(1.0 - share);
-    if doubt >= tune!("p_round", 0.5) || (doubt >= tune!("p_loop_round", 0.03) && odds.decides_loop(function, block)) {
-        return Some((share.clamp(tune!("p_loop", 0.13), 1.0 - tune!("p_loop", 0.13)), tune!("p_guess", 0.05)));
+    // Elsewhere the likelier arm takes all: a split would call twice the code hot, and lay it out no better.
+    if doubt >= LEAST_LOOP_DOUBT && odds.decides_loop(function, block) {
+        return Some((share.clamp(LEAST_LOOP_SHARE, 1.0 - LEAST_LOOP_SHARE), GUESSED_HOLD));
     }
     None
 }

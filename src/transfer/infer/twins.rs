@@ -4,7 +4,11 @@ use rustc_hash::FxHashMap;
 
 use crate::matching::traits::token;
 use crate::transfer::body::Body;
-use crate::tune;
+
+// How far a twin's odds are trusted.
+const SAME_SPOT_AND_TEST: f32 = 0.71;
+const SAME_SPOT: f32 = 0.2;
+const SAME_TEST: f32 = 0.17;
 
 /// By key, the counts where the even condition of the pair held and where it did not.
 pub struct Twins(FxHashMap<u32, [f64; 2]>);
@@ -37,6 +41,6 @@ fn keys(body: &Body, node: u32) -> impl Iterator<Item = (u32, f32)> {
     let spot = code.and_then(|code| code.branch_place).map(|place| token((place.source, place.column, kind)));
     let test = code.and_then(|code| code.test);
     let both = spot.zip(test).map(token);
-    let trusted = [(both, tune!("t_both", 0.81)), (spot, tune!("t_spot", 0.5)), (test, tune!("t_test", 0.19))];
+    let trusted = [(both, SAME_SPOT_AND_TEST), (spot, SAME_SPOT), (test, SAME_TEST)];
     trusted.into_iter().filter_map(|(key, trust)| Some((key?, trust)))
 }

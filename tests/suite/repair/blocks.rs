@@ -136,6 +136,33 @@ fn samples_are_repaired_at_their_own_scale() {
 }
 
 #[test]
+fn gaps_in_sampled_branches_are_filled() {
+    let steps = "test; je 50 a; neg; a: cmp 1; je 50 b; not; b: cmp 2; je 50 c; or; c: ret";
+    let edit = edit(&format!("add; {steps}"), &format!("add shl; {steps}"));
+    // The sampler missed every edge out of the one-sided blocks, which ran all the same.
+    let fdata = std::fs::read_to_string(&edit.old.fdata).unwrap();
+    let seen = fdata.lines().filter(|line| !["1 f a ", "1 f 17 ", "1 f 24 "].iter().any(|from| line.starts_with(from)));
+    let seen: Vec<_> = seen.collect();
+    assert_eq!(seen.len() + 3, fdata.lines().count());
+    std::fs::write(&edit.old.fdata, seen.join("\n") + "\n").unwrap();
+    let outcome = edit.repair_from(&edit.old.fdata, true, &MatchOptions::default());
+    assert!((900..1100).contains(&outcome.arrivals("f", "c")), "{:?}", outcome.counts());
+}
+
+#[test]
+fn a_function_with_only_an_entry_count_is_unknown_not_cold() {
+    let body = "cmp 1; jl 100 far; call cold; ret; far: call hot; ret";
+    let edit = edit(body, &format!("add; {body}"));
+    std::fs::write(
+        &edit.old.fdata,
+        "0 [unknown] 0 1 main 0 0 1000\n1 main 0 1 f 0 0 1000\n0 [unknown] 0 1 hot 0 0 1000\n",
+    )
+    .unwrap();
+    let outcome = edit.repair_from(&edit.old.fdata, true, &MatchOptions::default());
+    assert_eq!(outcome.arrivals("f", "far"), 1000, "{:?}", outcome.counts());
+}
+
+#[test]
 fn fdata_without_its_binary_keeps_what_shape_and_calls_prove() {
     let body = "test; je 80 other; call cold; jmp out; other: call hot; out: ret";
     let edit = edit(body, &format!("imul shl; {body}"));

@@ -146,6 +146,15 @@ fn a_few_counts_are_thin() {
 }
 
 #[test]
+fn a_profile_without_counts_writes_nothing() {
+    let folder = TempDir::new().unwrap();
+    let [profile, output] = ["in.yaml", "out.yaml"].map(|name| folder.path().join(name));
+    let text = std::fs::read_to_string(demo("router", "old/profile.yaml")).unwrap();
+    std::fs::write(&profile, format!("{}functions: []\n...\n", text.split_once("functions:").unwrap().0)).unwrap();
+    assert!(repair(&demo("router", "new/binary"), &profile, &output).fails().contains("no counts") && !output.exists());
+}
+
+#[test]
 fn the_thread_count_changes_nothing() {
     let folder = TempDir::new().unwrap();
     let output = folder.path().join("out.yaml");
