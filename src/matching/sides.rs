@@ -38,6 +38,12 @@ pub struct Sides<'a> {
     pub(super) old_graph: OnceLock<anyhow::Result<CallGraph>>,
 }
 
+pub struct OldSize {
+    pub bytes: u32,
+    /// False if it is only an estimate.
+    pub is_known: bool,
+}
+
 /// What matching needs of a new function, at a small part of its CFG's memory.
 #[derive(Default)]
 pub struct Sketch {
@@ -141,7 +147,24 @@ impl<'a> Sides<'a> {
     pub fn agree(&self, old: u32, new: FuncId) -> bool {
         let same_hash = |cfg: &Cfg| !self.has_function_hash(old) || self.hashes(cfg).contains(&self.old(old).hash);
         let agrees = |cfg: &Cfg| cfg.blocks.len() == self.old(old).block_count as usize && same_hash(cfg);
-        self.new.cfg(new).is_some_and(agrees)
+        // Twins are many, and most can be told by their size without being decoded.
+        let is_near =
+            |size: u32| (size / 2..=size.saturating_mul(2).saturating_add(64)).contains(&self.new.function(new).size);
+        self.old_size(old).filter(|size| size.is_known).is_none_or(|size| is_near(size.bytes))
+            && self.new.cfg(new).is_some_and(agrees)
+    }
+
+    /// From the old binary, or else from how far in the last block that ran lies.
+    pub fn old_size(&self, row: u32) -> Option<OldSize> {
+        if let Some((binary, id, _)) = self.old_code(row) {
+            return Some(OldSize { bytes: binary.function(id).size, is_known: true });
+        }
+        // A hash holds only 16 bits of its offset.
+        let function = Some(self.old(row)).filter(|function| (1..1000).contains(&function.block_count))?;
+        let last = function.blocks.last().filter(|_| self.has_block_hashes(row) && !self.profile.header.dfs_order)?;
+        let so_far = u32::from(last.hash.offset()) + 4 * last.instructions.min(1 << 16);
+        let is_known = last.index + 1 == function.block_count && last.index > 0;
+        Some(OldSize { bytes: so_far * function.block_count / (last.index + 1), is_known })
     }
 
     fn hashes(&self, cfg: &Cfg) -> [u64; 2] {

@@ -28,6 +28,8 @@ pub struct Proposal {
 
 /// How many of a crowded bucket's functions are tried on each side of an expected place.
 const WINDOW: usize = 8;
+const SMALL: u32 = 512;
+const LEAST_SHARE_IF_LARGE: f64 = 1e-5;
 
 /// Keeps the pairs that `score` accepts.
 fn scored(pairs: Vec<(u32, u32)>, crowded: usize, score: impl Fn(u32, FuncId) -> Option<f32> + Sync) -> Proposal {
@@ -78,13 +80,35 @@ fn join_nearby(sides: &Sides, matches: &Matches, old: &Keyed, new: &Keyed) -> Re
 fn strangers(sides: &Sides, matches: &Matches) -> Vec<FuncId> {
     let mut missing: Vec<_> = matches.unmatched_old().map(|old| sides.old(old).id).collect();
     missing.sort_unstable();
+    let is_wanted = wanted_sizes(sides, matches);
     let mut was_there = vec![false; sides.new.functions().len()];
     // The old binary tells this for sure, so only without it is the place asked.
     for rows in matches.landmarks.undisturbed(&missing).filter(|_| sides.old_binary.is_none()) {
         was_there[crate::binary::rows(&rows)].fill(true);
     }
-    let unmatched: Vec<_> = matches.unmatched_new().filter(|new| !was_there[new.index()]).collect();
+    let unmatched: Vec<_> = matches
+        .unmatched_new()
+        .filter(|&new| !was_there[new.index()] && is_wanted[size_class(sides.new.function(new).size)])
+        .collect();
     unmatched.into_par_iter().filter(|&new| !sides.is_bystander(new) && sides.sketch(new).block_count > 0).collect()
+}
+
+fn size_class(bytes: u32) -> usize {
+    bytes.max(32).ilog2() as usize
+}
+
+/// The size classes in which an unmatched old function may be found. Sketching is most of the time that matching
+/// takes, so one that hardly ran makes no large class wanted.
+fn wanted_sizes(sides: &Sides, matches: &Matches) -> [bool; 34] {
+    let mut is_wanted = [false; 34];
+    for old in matches.unmatched_old() {
+        let Some(size) = sides.old_size(old) else { return [true; 34] };
+        let class = size_class(size.bytes);
+        if size.bytes < SMALL || sides.weights[old as usize] >= LEAST_SHARE_IF_LARGE * sides.total_weight {
+            is_wanted[class - 1..=class + 1].fill(true);
+        }
+    }
+    is_wanted
 }
 
 /// A fragment is never taken for a whole function, nor the reverse.

@@ -25,7 +25,7 @@ const NO_MATCH_SCORE: f32 = 2.2;
 // A belief that moves less than this has not moved.
 const SETTLED: f32 = 0.05;
 const FIXING_BELIEF: f32 = 0.93;
-const FIXING_SCORE: f32 = 15.0;
+const FIXING_SCORE: f32 = 13.0;
 
 // A candidate this far behind the best is given up.
 const OUT_OF_REACH: f32 = 7.1;

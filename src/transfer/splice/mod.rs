@@ -21,7 +21,7 @@ const ROUNDS: usize = 3;
 const LEAST_SHARE: f64 = 1e-6;
 
 // Pairs this sure are not aligned again.
-const KEPT_CONFIDENCE: f32 = 0.95;
+const KEPT_CONFIDENCE: f32 = 0.75;
 
 #[derive(Default)]
 struct Splices {
