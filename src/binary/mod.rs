@@ -180,6 +180,11 @@ impl Binary {
         }
     }
 
+    /// For between two phases that read different parts of the file.
+    pub(crate) fn release_pages(&self) {
+        self.image.elf.release_pages();
+    }
+
     /// Decoded on first use and kept. `None` where llvm-bolt builds no CFG.
     pub fn cfg(&self, id: FuncId) -> Option<&Cfg> {
         (!build::is_skipped(&self.image, id)).then(|| self.any_cfg(id))?.filter(|cfg| !cfg.is_skipped)

@@ -88,6 +88,8 @@ fn carry(
 ) -> Result<(Assembly, Ledger)> {
     let sides = Sides::new(&source.loaded.profile, source.old_binary.as_ref(), new, options);
     let mut matches = matching::match_functions(&sides)?;
+    // Symbols, relocations and most of the code are done with, and debug data is next.
+    source.old_binary.iter().flat_map(|old| [old, new]).for_each(Binary::release_pages);
     let transferred = transfer::transfer(&sides, &mut matches);
     let accountant = Accountant { sides: &sides, matches: &matches, source: index };
     let mut ledger = accountant.account(transferred.landings, &source.loaded.unplaced);

@@ -19,7 +19,7 @@ const ROUNDS: usize = 4;
 
 // The share of the profile's weight from which a closer look pays for its time.
 const INSTRUCTIONS_FROM: f32 = 1e-5;
-const SOURCE_FROM: f32 = 0.0002;
+const SOURCE_FROM: f32 = 0.0003;
 const SURE: f32 = 0.5;
 const POOR_FIT: f32 = 0.5;
 

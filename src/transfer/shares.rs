@@ -23,7 +23,13 @@ pub fn jobs(sides: &Sides, matches: &Matches, votes: Vec<Vote>) -> Vec<Job> {
     let is_clone = |vote: &Vote| {
         let likeness = || sides.likeness(vote.old, vote.new).unwrap_or(0.0);
         let least = if sides.share_stable_name(vote.old, vote.new) { LEAST_NAMESAKE_LIKENESS } else { LEAST_LIKENESS };
-        sides.options.runs(Stage::CallGraph) && matches.new_of(vote.old) != Some(vote.new) && likeness() >= least
+        // Beside a function that has kept its name, a look-alike under another name is its sibling, not its copy.
+        let has_kept_name = matches.new_of(vote.old).is_some_and(|new| sides.share_stable_name(vote.old, new));
+        let is_sibling = has_kept_name && !sides.share_stable_name(vote.old, vote.new);
+        !is_sibling
+            && sides.options.runs(Stage::CallGraph)
+            && matches.new_of(vote.old) != Some(vote.new)
+            && likeness() >= least
     };
     let clones = votes.into_iter().filter(is_clone).map(|vote| Job {
         old: vote.old,

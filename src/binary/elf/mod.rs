@@ -86,6 +86,12 @@ impl Elf {
         Self::parse(path, files::map(path)?).map_err(|problem| problem.in_file(path))
     }
 
+    /// Takes the pages read so far out of this process's memory. They come back from the page cache if read again.
+    pub fn release_pages(&self) {
+        // SAFETY: the mapping is of a file and read-only, so no content is lost or changed.
+        drop(unsafe { self.bytes.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) });
+    }
+
     fn parse(path: &Path, bytes: Mmap) -> Result<Self, Problem> {
         let architecture = identify(&bytes)?;
         let file = ElfFile64::<LE>::parse(&*bytes).map_err(damaged)?;
