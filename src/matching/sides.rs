@@ -147,11 +147,7 @@ impl<'a> Sides<'a> {
     pub fn agree(&self, old: u32, new: FuncId) -> bool {
         let same_hash = |cfg: &Cfg| !self.has_function_hash(old) || self.hashes(cfg).contains(&self.old(old).hash);
         let agrees = |cfg: &Cfg| cfg.blocks.len() == self.old(old).block_count as usize && same_hash(cfg);
-        // Twins are many, and most can be told by their size without being decoded.
-        let is_near =
-            |size: u32| (size / 2..=size.saturating_mul(2).saturating_add(64)).contains(&self.new.function(new).size);
-        self.old_size(old).filter(|size| size.is_known).is_none_or(|size| is_near(size.bytes))
-            && self.new.cfg(new).is_some_and(agrees)
+        self.new.cfg(new).is_some_and(agrees)
     }
 
     /// From the old binary, or else from how far in the last block that ran lies.

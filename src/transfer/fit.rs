@@ -87,7 +87,14 @@ impl<'a> Fitter<'a> {
         let poor = matches.pairs().filter(|&pair| quality(self, pair) < POOR_FIT);
         let trials: Vec<_> =
             poor.flat_map(|(old, _)| matches.rivals(old).take(2).map(move |rival| (old, rival))).collect();
-        let trials: Vec<_> = trials.into_iter().filter(|&(_, rival)| matches.old_of(rival).is_none()).collect();
+        // A rival that the match calls holds code outlined from it, which splicing follows.
+        let is_called = |old: u32, rival: &FuncId| {
+            matches.new_of(old).is_some_and(|held| self.sides.sketch(held).callees.contains(rival))
+        };
+        let trials: Vec<_> = trials
+            .into_iter()
+            .filter(|(old, rival)| matches.old_of(*rival).is_none() && !is_called(*old, rival))
+            .collect();
         self.fit(matches, trials.iter().copied());
         let mut votes = Vec::new();
         for (old, rival) in trials {
