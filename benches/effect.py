@@ -11,6 +11,7 @@ SHARED holds the corpus's `corpus/recipe` and `tools`. Needs llvm-bolt-22, libbo
 """
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -47,17 +48,11 @@ class Bench:
         return {key: scores[key] for key in ("gain_kept", "edge_error")}
 
     def taken_branches(self, binary: Path, workload: str) -> tuple[int, str]:
-        """Jumps taken inside the program itself, and what it printed."""
+        """Jumps and calls taken in the whole process, since callgrind books some jumps as calls; and the output."""
         log = self.scratch / "callgrind.out"
-        options = ["--compress-strings=no", f"--callgrind-out-file={log}"]
-        output = run(*CALLGRIND, *options, binary, self.shared / "corpus/recipe" / workload)
-        taken, inside = 0, False
-        for key, _, value in (line.partition("=") for line in log.read_text(errors="replace").splitlines()):
-            if key == "ob":
-                inside = value.endswith(binary.name)
-            elif inside and key in ("jump", "jcnd"):
-                taken += int(value.split()[0].split("/")[0])
-        return taken, output
+        output = run(*CALLGRIND, f"--callgrind-out-file={log}", binary, self.shared / "corpus/recipe" / workload)
+        counts = re.findall(r"^(?:jump|jcnd|calls)=(\d+)", log.read_text(errors="replace"), re.MULTILINE)
+        return sum(map(int, counts)), output
 
     def branches(self) -> None:
         for old, new, workload in PROGRAMS:

@@ -10,4 +10,4 @@ for release in 22 19; do
     c++ -O1 "$here/generator/describe.cpp" $("llvm-config-$release" --cxxflags --ldflags --libs) \
         -o "$helpers/describe-$release"
 done
-cargo run --quiet --release --manifest-path "$here/../../Cargo.toml" --example opcodes -- "$helpers" "${1:-$here}"
+cargo run --quiet --manifest-path "$here/../../Cargo.toml" --example opcodes -- "$helpers" "${1:-$here}"

@@ -152,7 +152,9 @@ fn samples_of_bolts_output_give_stacks_and_the_profile_that_perf2bolt_makes() {
     compile("../shared/tools/branch-sampler.c", &sampler);
     compile("../shared/samples/stacks/tails.c", &original);
     let sample = |program: &Path| {
-        Command::new(&sampler).arg("-o").arg(&samples).args(["-p", "1000", "--"]).arg(program).arg("300000").succeeds();
+        // Stepped throughout, so that the samples do not depend on timing.
+        let stepped = ["-t", "/dev/null", "-p", "100", "--"];
+        Command::new(&sampler).arg("-o").arg(&samples).args(stepped).arg(program).arg("200").succeeds();
         pre_aggregated(&std::fs::read_to_string(&samples).unwrap())
     };
     std::fs::write(&profile, through_perf2bolt(&original, &sample(&original))).unwrap();
