@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
-"""Time every command on pairs of builds, beside its peer where it has one.
+"""Time the commands on pairs of builds, beside its peer where it has one.
 
     benches/speed.py PROFMATCH --pair OLD NEW [--pair OLD NEW]...
 
 A build is a folder with `binary`, `profile.yaml` and `profile.fdata`. `stacks` and `clusters` need other inputs, and
-take theirs from the tests' fixtures. Prints a Markdown table of the best of three runs. Needs llvm-bolt-22, LLVM's
+have scripts of their own. Prints a Markdown table of the best of three runs. Needs llvm-bolt-22, LLVM's
 tools and GNU time.
 """
 
