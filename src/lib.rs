@@ -8,6 +8,8 @@ pub mod problem;
 
 mod files;
 
+mod yaml_limits;
+
 pub mod names;
 
 pub mod binary;

@@ -13,9 +13,9 @@ pub use target::{ProfileSpec, TargetSpec};
 
 use self::keys::Keys;
 use self::lines::Lines;
-use crate::files;
 use crate::lake::Location;
 use crate::problem::Problem;
+use crate::{files, yaml_limits};
 
 /// About 300,000 targets.
 const LARGEST_MANIFEST: u64 = 64 << 20;
@@ -55,6 +55,7 @@ fn invalid(cause: impl Into<String>, remedy: impl Into<String>) -> Problem {
 }
 
 fn parse(text: &str, location: &Location) -> Result<Vec<Target>, Problem> {
+    yaml_limits::check(text, |cause| invalid(cause, "write each target plainly, with shared keys under `defaults`"))?;
     let document = serde_yaml::from_str::<Value>(text).and_then(|mut value| value.apply_merge().map(|()| value));
     let document = document.map_err(|error| Problem {
         line: error.location().map(|place| place.line() as u64),

@@ -9,12 +9,41 @@ use serde_yaml::{Mapping, Value};
 
 use super::{REGENERATE, leading_integer, write};
 use crate::binary::BlockHash;
-use crate::names;
 use crate::problem::Problem;
 use crate::profile::{self, BlockProfile, CallProbe, Edge, FunctionProfile, Hashes, Kind, Profile, Unused};
+use crate::{names, yaml_limits};
+
+/// serde_yaml needs about 18 bytes of memory for each byte of a profile.
+const LARGEST_DOCUMENT: usize = 64 << 20;
+
+fn too_large(cause: String) -> Problem {
+    Problem::new("profile_too_large", cause, REGENERATE)
+}
+
+pub fn check_size(text: &[u8]) -> Result<(), Problem> {
+    if text.len() <= LARGEST_DOCUMENT {
+        return Ok(());
+    }
+    let limit = LARGEST_DOCUMENT >> 20;
+    Err(too_large(format!("the profile leaves BOLT's layout, and other YAML is read only up to {limit} MiB")))
+}
+
+/// The value of a `name:` line that needs YAML's rules for quoting.
+pub fn name(value: &[u8]) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Named {
+        name: String,
+    }
+
+    let mapping = format!("name: {}", names::from_bytes(value));
+    check_size(value).and_then(|()| yaml_limits::check(&mapping, too_large)).ok()?;
+    serde_yaml::from_str(&mapping).ok().map(|Named { name }| name)
+}
 
 pub fn read(text: &[u8]) -> Result<Profile, Problem> {
-    let document: Document = serde_yaml::from_str(&names::from_bytes(text)).map_err(|error| Problem {
+    let text = names::from_bytes(text);
+    yaml_limits::check(&text, too_large)?;
+    let document: Document = serde_yaml::from_str(&text).map_err(|error| Problem {
         line: error.location().map(|location| location.line() as u64),
         ..Problem::new("malformed_profile", format!("not a BOLT YAML profile: {error}"), REGENERATE)
     })?;

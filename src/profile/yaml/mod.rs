@@ -2,7 +2,6 @@
 
 mod check;
 mod general;
-mod limits;
 mod quick;
 mod scanner;
 mod write;
@@ -33,7 +32,7 @@ pub fn read(text: &[u8], warnings: &mut Vec<Problem>) -> Result<Profile, Problem
     let mut profile = match layout.ok_or(0).and_then(|layout| layout.read()) {
         Ok(profile) => profile,
         Err(departure) => {
-            limits::check(text).map_err(|problem| problem.at_line(line_at(text, departure)))?;
+            general::check_size(text).map_err(|problem| problem.at_line(line_at(text, departure)))?;
             general::read(text)?
         }
     };
@@ -49,7 +48,7 @@ pub fn read(text: &[u8], warnings: &mut Vec<Problem>) -> Result<Profile, Problem
 
 /// What [`read`] gives, but through serde_yaml alone: the oracle for the quick reader.
 pub fn read_generally(text: &[u8]) -> Result<Profile, Problem> {
-    limits::check(text)?;
+    general::check_size(text)?;
     let mut profile = general::read(text)?;
     check::settle(&mut profile, text)?;
     Ok(profile)

@@ -3,8 +3,8 @@
 use memchr::memmem;
 use rayon::prelude::*;
 
+use super::general;
 use super::scanner::{Scanner, Seen};
-use super::{general, limits};
 use crate::binary::BlockHash;
 use crate::profile::text::pieces;
 use crate::profile::{BlockProfile, Call, Edge, FunctionProfile, Profile};
@@ -51,7 +51,7 @@ impl<'a> Layout<'a> {
         }
         let tail = &body[end..];
         let rest = [head, b"  []\n", tail].concat();
-        let profile = limits::check(&rest).and_then(|()| general::read(&rest)).map_err(|_| head.len() + end)?;
+        let profile = general::check_size(&rest).and_then(|()| general::read(&rest)).map_err(|_| head.len() + end)?;
         Ok(Profile { functions: all, ..profile })
     }
 }

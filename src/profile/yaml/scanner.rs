@@ -1,6 +1,6 @@
 //! The tokens of BOLT's layout. Each method gives `None` for text that it is not sure to read as YAML would.
 
-use super::leading_integer;
+use super::{general, leading_integer};
 use crate::names;
 use crate::profile::Unused;
 
@@ -123,11 +123,7 @@ impl<'a> Scanner<'a> {
             }
             // To YAML this is a line break.
             _ if line.contains(&b'\r') => return None,
-            _ => {
-                let mapping = format!("name: {}", names::from_bytes(line));
-                let parsed = super::limits::check(line).ok().and_then(|()| serde_yaml::from_str(&mapping).ok());
-                parsed.map(|Named { name }| name)?
-            }
+            _ => general::name(line)?,
         };
         self.0 = &self.0[line.len()..];
         Some(name)
@@ -204,9 +200,4 @@ impl<'a> Scanner<'a> {
         out.extend([' ', char::from(brackets[1])]);
         Some(())
     }
-}
-
-#[derive(serde::Deserialize)]
-struct Named {
-    name: String,
 }

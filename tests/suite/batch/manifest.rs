@@ -57,6 +57,16 @@ fn a_fault_outside_the_targets_refuses_the_manifest() {
 }
 
 #[test]
+fn nesting_and_aliases_are_limited() {
+    assert_names(read(&format!("\ntargets: {}", "[".repeat(100_000))).err(), 2, "nested more than 64 deep");
+    let repeats = format!("targets:\n  - name: &a {}\n    profile: [{}]", "x".repeat(100_000), "*a, ".repeat(50_000));
+    assert_names(read(&repeats).err(), 3, "aliases repeat more than 256 MiB");
+    let merged: String = (0..5000).map(|number| format!("  - {{ <<: *a, name: '[{number}' }}\n")).collect();
+    let targets = read(&format!("targets:\n  - &a {{ name: a, binary: b, profile: p }}\n{merged}")).unwrap();
+    assert_eq!(targets.iter().flatten().count(), 5001);
+}
+
+#[test]
 fn targets_inherit_from_defaults_and_profiles_from_their_target() {
     let text = "defaults: { old_binary: /old, weight: 5, skip_stage: hash, profile_date: 2026-12-01 }
 targets:

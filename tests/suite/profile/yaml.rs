@@ -165,7 +165,8 @@ fn a_cut_anywhere_is_an_error_or_a_warning() {
 #[test]
 fn nesting_and_aliases_are_limited() {
     let repeats = format!("a: &a [{}]\nb: [{}]\n", "1,".repeat(3000), "*a,".repeat(3000));
-    for extra in [repeats, format!("a: {}\n", "[".repeat(100_000))] {
+    let nested = ["[", "[ ']', ", "{ # }\n"].map(|level| format!("a: {}\n", level.repeat(100_000)));
+    for extra in nested.into_iter().chain([repeats, "a: &a [1, *a]\n".into()]) {
         assert_eq!(read(SMALL.replace("header:", &(extra + "header:"))).unwrap_err().code, "profile_too_large");
     }
 }
