@@ -10,10 +10,13 @@ use serde::{Deserialize, Serialize};
 pub struct Problem {
     /// A stable snake_case name for this kind of problem, for SQL and scripts.
     pub code: String,
+    /// The file or URL at fault.
     pub input: Option<String>,
     /// Counted from 1.
     pub line: Option<u64>,
+    /// What is wrong.
     pub cause: String,
+    /// What to do about it.
     pub remedy: String,
 }
 

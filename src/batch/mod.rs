@@ -1,4 +1,13 @@
 //! The nightly run: a manifest's targets, each in a worker process, into a lake.
+//!
+//! ```
+//! use profmatch::batch::Manifest;
+//!
+//! let manifest = Manifest::read(&"datasets/demo/fleet.yaml".parse().unwrap())?;
+//! let names: Vec<_> = manifest.targets.iter().map(|target| &target.name).collect();
+//! assert_eq!(names, ["router", "stackvm", "wordfreq"]);
+//! # anyhow::Ok(())
+//! ```
 
 mod backtest;
 mod job;
@@ -17,9 +26,13 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::Result;
 use jiff::Timestamp;
 use jiff::civil::Date;
-pub use manifest::{Manifest, ProfileSpec, Target, TargetSpec};
+pub use manifest::{Manifest, Target};
+#[doc(hidden)]
+pub use manifest::{ProfileSpec, TargetSpec};
 use rayon::prelude::*;
-pub use schedule::{Budget, schedule};
+pub use schedule::Budget;
+#[doc(hidden)]
+pub use schedule::schedule;
 pub use shard::Shard;
 pub(crate) use shard::missing_shards;
 pub(crate) use worker::serve;
@@ -33,11 +46,15 @@ use crate::problem::Problem;
 
 /// Which targets [`run`] takes, and what it may use.
 pub struct RunOptions {
+    /// The date to file the results under.
     pub date: Date,
+    /// The threads and memory of all workers together.
     pub budget: Budget,
     /// If not empty, the only targets to run.
     pub only: Vec<String>,
+    /// The part of the manifest to run, if not all.
     pub shard: Option<Shard>,
+    /// Whether a target with unchanged inputs keeps its earlier result.
     pub use_cache: bool,
     /// Have publishing remove the targets that the manifest does not list.
     pub prune: bool,

@@ -7,7 +7,9 @@ use std::{fs, thread};
 /// What all workers may use together.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
+    /// At least 1.
     pub threads: usize,
+    /// Compared with an estimate from the sizes of each target's inputs.
     pub memory_bytes: u64,
 }
 

@@ -12,7 +12,9 @@ use crate::problem::Problem;
 /// One of `count` parts of a manifest, numbered from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Shard {
+    /// Less than `count`.
     pub index: u32,
+    /// How many parts there are.
     pub count: u32,
 }
 

@@ -1,4 +1,19 @@
 //! The Parquet lake: its tables, where its files lie, and how a date is published.
+//!
+//! ```
+//! use profmatch::lake::{Lake, Location, Table, TargetRow};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! let lake = Lake::open(&Location::Local(folder.path().into()))?;
+//! lake.publish("2027-01-02".parse()?)?;
+//! for date in lake.dates()? {
+//!     for row in lake.rows::<TargetRow>(Table::Targets, date)? {
+//!         println!("{date} {}: {:?}", row.target, row.verdict);
+//!     }
+//! }
+//! # assert_eq!(lake.dates()?.len(), 1);
+//! # anyhow::Ok(())
+//! ```
 
 mod cache;
 mod columns;

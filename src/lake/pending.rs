@@ -29,7 +29,9 @@ pub(crate) struct StoredResult {
 /// A finished target that waits to be published.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct PendingTarget {
+    /// Its row of `targets`.
     pub row: TargetRow,
+    /// Its errors and warnings.
     pub diagnostics: Vec<DiagnosticRow>,
     pub(crate) evaluations: Vec<EvaluationRow>,
     pub(crate) result: Option<StoredResult>,

@@ -36,7 +36,9 @@ pub(super) fn origins_key(date: Date) -> String {
 
 /// A date as it stands after publishing.
 pub struct Published {
+    /// All of the date's rows of `targets`, by name.
     pub targets: Vec<TargetRow>,
+    /// One for each result that was deleted before it could be published.
     pub warnings: Vec<Problem>,
 }
 

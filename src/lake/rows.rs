@@ -11,13 +11,16 @@ use crate::repair::Verdict;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
+    /// It has outputs for the date.
     Ok,
+    /// It has an error in `diagnostics` instead.
     #[default]
     Failed,
 }
 
 /// A row of `targets`. `schemas/targets.yaml` says what each field means.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[expect(missing_docs)]
 pub struct TargetRow {
     pub target: String,
     pub run_id: String,
@@ -69,16 +72,19 @@ impl TargetRow {
     }
 }
 
-/// An error fails its target, and a warning does not.
+/// How much a problem matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
+    /// It fails its target.
     Error,
+    /// The target still has its outputs.
     Warning,
 }
 
 /// A row of `diagnostics`. `schemas/diagnostics.yaml` says what each field means.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[expect(missing_docs)]
 pub struct DiagnosticRow {
     pub severity: Severity,
     pub code: String,

@@ -10,6 +10,7 @@ pub(super) const VERSION: u32 = 1;
 
 /// The lake's tables, each defined by its file in `schemas/`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs)]
 pub enum Table {
     Targets,
     FunctionMatches,
@@ -53,6 +54,7 @@ struct Definition {
 /// A column as `schemas/` defines it.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[doc(hidden)]
 pub struct Column {
     pub name: String,
     pub r#type: Type,
@@ -64,6 +66,7 @@ pub struct Column {
 /// Only types that DuckDB, Spark, Iceberg and pyarrow all read alike, so none is unsigned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[doc(hidden)]
 pub enum Type {
     Text,
     TextList,
@@ -94,11 +97,13 @@ impl Table {
     }
 
     /// What the table has one row for.
+    #[doc(hidden)]
     pub fn row(self) -> &'static str {
         &DEFINITIONS[self as usize].row
     }
 
     /// In the order of the Parquet file.
+    #[doc(hidden)]
     pub fn columns(self) -> &'static [Column] {
         &DEFINITIONS[self as usize].columns
     }

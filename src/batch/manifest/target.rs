@@ -24,6 +24,7 @@ pub(super) const SHARED_KEYS: &[&[&str]] = &[
 
 /// A target's keys, with the defaults applied and the paths resolved.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct TargetSpec {
     pub(crate) binary: Location,
     pub service_weight: f64,
@@ -45,6 +46,7 @@ pub struct TargetSpec {
 
 /// The profile of one build.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct ProfileSpec {
     /// Each a folder, and a file's path or a glob from there.
     pub(crate) files: Vec<(Location, String)>,

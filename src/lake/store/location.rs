@@ -16,8 +16,15 @@ use crate::problem::Problem;
 /// A path or an `s3://` URL, parsed from text.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Location {
+    /// A file or folder on this machine.
     Local(PathBuf),
-    S3 { bucket: String, key: String },
+    /// An object, or a prefix of objects.
+    S3 {
+        /// The URL's host.
+        bucket: String,
+        /// With no slash at either end.
+        key: String,
+    },
 }
 
 /// What can be known of a file without reading it.
