@@ -42,7 +42,8 @@ struct Check {
 /// Carry clusters and their symbol order from an old build to a new one
 #[derive(clap::Args)]
 #[command(after_help = "Example:
-  profmatch clusters repair --binary app --old-binary old/app --clusters old/cc.txt --symbol-order old/ld.txt \\
+  profmatch clusters repair --binary app --old-binary old/app \\
+    --clusters old/cc.txt --symbol-order old/ld.txt \\
     --output cc.txt --output-order ld.txt")]
 struct Repair {
     /// The new build, with -fbasic-block-address-map
@@ -65,9 +66,9 @@ struct Repair {
 
 /// Make clusters and a symbol order from a BOLT profile, fresh or stale
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  profmatch clusters build --binary app --profile app.yaml --output cc.txt --output-order ld.txt"
-)]
+#[command(after_help = "Example:
+  profmatch clusters build --binary app --profile app.yaml \\
+    --output cc.txt --output-order ld.txt")]
 struct Build {
     /// The program, built with -fbasic-block-address-map
     #[arg(long, value_name = "NEW")]

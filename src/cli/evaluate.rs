@@ -12,9 +12,8 @@ use crate::profile::{self, Builds, Profile};
 
 /// Score a profile against a fresh one: overlap, and the share of the layout gain that it keeps
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  profmatch evaluate --binary app --truth fresh.yaml --profile repaired.yaml --top 10"
-)]
+#[command(after_help = "Example:
+  profmatch evaluate --binary app --truth fresh.yaml --profile repaired.yaml")]
 pub struct Args {
     /// The binary that the profiles are for
     #[arg(long)]

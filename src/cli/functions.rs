@@ -16,6 +16,7 @@ use crate::names;
 pub struct Args {
     /// An ELF executable or shared library
     binary: PathBuf,
+    /// How to print the list
     #[arg(long, value_enum, default_value_t = Format::Table)]
     format: Format,
     /// List each function's blocks instead

@@ -12,6 +12,7 @@ mod repair;
 mod report;
 mod run;
 mod stacks;
+mod values;
 mod worker;
 
 use std::fmt::Display;
@@ -45,10 +46,10 @@ enum Command {
     Clusters(clusters::Args),
     Stacks(stacks::Args),
     /// Print a shell's completion script
-    #[command(
-        after_help = "Example:\n  profmatch completions bash > ~/.local/share/bash-completion/completions/profmatch"
-    )]
+    #[command(after_help = "Example:
+  profmatch completions bash > /etc/bash_completion.d/profmatch")]
     Completions {
+        /// The shell that will read it
         shell: clap_complete::Shell,
     },
     #[command(hide = true)]

@@ -16,7 +16,8 @@ use crate::repair;
 /// Order a binary's functions for llvm-bolt or lld, from a profile of any age or an old order
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("input").required(true), after_help = "Examples:
-  profmatch order --binary app --profile last-week.yaml --format lld --output order.txt
+  profmatch order --binary app --profile last-week.yaml --format lld \\
+    --output order.txt
   profmatch order --binary app --stale-order old-order.txt --output order.txt")]
 pub struct Args {
     /// The binary whose functions are to be ordered

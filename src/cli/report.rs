@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use jiff::civil::Date;
 
-use super::run::{date, location};
+use super::values::{date, location};
 use crate::lake::{Lake, Location};
 use crate::{files, report};
 

@@ -1,18 +1,17 @@
 //! `profmatch run`
 
-use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::builder::TypedValueParser;
 use indicatif::{ProgressBar, ProgressStyle};
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::Offset;
 
 use super::options::Matching;
+use super::values::{date, location, size};
 use crate::batch::{self, Budget, Manifest, RunOptions, Shard};
 use crate::lake::{Lake, Location, PendingTarget, Severity, Status};
 use crate::repair::Verdict;
@@ -157,44 +156,4 @@ fn write_summary(out: &mut dyn Write, results: &[PendingTarget], args: &Args, da
         Some(_) => writeln!(out, "When every shard is done: profmatch publish {} --date {date}", args.out),
         None => writeln!(out, "Published {date}. Builds read {}", args.out.join("outputs/latest")),
     }
-}
-
-pub(super) fn date(text: &str) -> Result<Date, String> {
-    let date = text.parse::<Date>().ok().filter(|date| date.to_string() == text && date.year() > 0);
-    date.ok_or_else(|| "expected a date such as 2027-01-02".to_owned())
-}
-
-/// Unlike clap's own parsers, this never quotes the value, which might hold a password.
-pub(super) fn location() -> impl TypedValueParser<Value = Location> {
-    #[derive(Clone)]
-    struct Parser;
-
-    impl TypedValueParser for Parser {
-        type Value = Location;
-
-        fn parse_ref(
-            &self,
-            _: &clap::Command,
-            arg: Option<&clap::Arg>,
-            value: &OsStr,
-        ) -> Result<Location, clap::Error> {
-            value.to_str().ok_or("the path is not UTF-8").and_then(str::parse).map_err(|cause| {
-                let arg = arg.map(ToString::to_string).unwrap_or_default();
-                clap::Error::raw(
-                    clap::error::ErrorKind::ValueValidation,
-                    format!("invalid value for '{arg}': {cause}\n"),
-                )
-            })
-        }
-    }
-    Parser
-}
-
-fn size(text: &str) -> Result<u64, &'static str> {
-    let lower = text.to_lowercase();
-    let (number, unit) = lower.split_at(lower.find(char::is_alphabetic).unwrap_or(lower.len()));
-    let unit = unit.strip_suffix("ib").or(unit.strip_suffix(['b', 'i'])).unwrap_or(unit);
-    let power = ["", "k", "m", "g", "t"].iter().position(|known| *known == unit);
-    let bytes = number.trim().parse::<f64>().ok().zip(power).map(|(number, power)| number * 1024f64.powi(power as i32));
-    bytes.filter(|bytes| *bytes >= 1.0).map(|bytes| bytes as u64).ok_or("expected a size such as 512M or 16G")
 }

@@ -11,8 +11,9 @@ use crate::stacks::{self, Evidence, Labels, Options};
 /// Put the frames that tail calls remove back into sampled stacks
 #[derive(clap::Args)]
 #[command(after_help = "Example:
-  perf record -g -b -- ./app && perf script --show-mmap-events -F ip,brstack > app.txt
-  profmatch stacks --binary app --samples app.txt --format svg --output app.svg")]
+  perf record -g -b -- ./app
+  perf script --show-mmap-events -F ip,brstack > app.txt
+  profmatch stacks --binary app --samples app.txt --output app.svg")]
 pub struct Args {
     /// The binary that was sampled, under the file name that it ran with
     #[arg(long, value_name = "FILE")]

@@ -3,6 +3,7 @@
 mod batch;
 mod binary;
 mod evaluate;
+mod help;
 mod lake;
 mod matching;
 mod order;

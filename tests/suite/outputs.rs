@@ -4,6 +4,7 @@ use std::fs::{self, File, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::Command;
 
+use profmatch::Binary;
 use tempfile::TempDir;
 
 use crate::support::{Expect, profmatch, repo};
@@ -88,6 +89,9 @@ fn standard_output_gets_the_result_alone_after_what_it_held() {
 #[test]
 fn closed_pipes_change_no_exit_status() {
     let folder = Folder::new();
+    let binary = Binary::open(&folder.0.path().join("old"), &Default::default()).unwrap();
+    let main = binary.function(binary.find("main").unwrap()).address;
+    fs::write(folder.0.path().join("samples"), format!("\t{main:x}\n")).unwrap();
     for (line, status) in [
         ("run fleet --out lake --date 2027-01-02", 0),
         ("run fleet --out lake --date 2027-01-02 --fail-on repaired", 1),
@@ -97,6 +101,11 @@ fn closed_pipes_change_no_exit_status() {
         ("functions missing", 1),
         ("evaluate --binary old --truth old.yaml --profile old.yaml --format json", 0),
         ("completions bash", 0),
+        ("--help", 0),
+        ("clusters check old.clusters --binary old", 0),
+        ("clusters build --binary old --profile old.yaml --output -", 0),
+        ("merge --binary new --profile old.yaml --output -", 0),
+        ("stacks --binary old --samples samples", 0),
         (&format!("{REPAIR} --output apart --summary json --fail-on repaired"), 1),
         (&format!("{ORDER} --output /dev/stdout"), 0),
         (&format!("{CLUSTERS} --output /dev/stdout"), 0),
