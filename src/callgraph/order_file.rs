@@ -22,7 +22,7 @@ pub enum Reader {
 }
 
 /// The names in an order file, without blank lines and `#` comments.
-pub(crate) fn read_order(path: &Path) -> Result<Vec<String>, Problem> {
+pub fn read_order(path: &Path) -> Result<Vec<String>, Problem> {
     let bytes = files::map(path)?;
     if bytes.contains(&0) {
         let remedy = "give a list of symbols, one a line, saved as UTF-8";
