@@ -1,11 +1,14 @@
 #!/usr/bin/env python3
-"""Time the commands on pairs of builds, beside its peer where it has one.
+"""Time every command, beside its peer where it has one.
 
-    benches/speed.py PROFMATCH --pair OLD NEW [--pair OLD NEW]...
+    benches/speed.py PROFMATCH [--pair OLD NEW]... [--clusters NAME OLD NEW]... [--stacks NAME BINARY SAMPLES]...
 
-A build is a folder with `binary`, `profile.yaml` and `profile.fdata`. `stacks` and `clusters` need other inputs, and
-have scripts of their own. Prints a Markdown table of the best of three runs. Needs llvm-bolt-22, LLVM's
-tools and GNU time.
+--pair      two folders with `binary`, `profile.yaml` and `profile.fdata`, as in datasets/demo
+--clusters  two folders with `binary` and `branches.txt`, as the `plain` ones that benches/propeller.py makes
+--stacks    `perf script` text, which is also timed with its samples repeated to 500 MB
+
+Prints a Markdown table of the best of three runs, or of one if that takes over five seconds. Needs llvm-bolt-22, LLVM's
+tools and GNU time. llvm-profgen infers frames only if the binary has pseudo probes.
 """
 
 import argparse
@@ -13,7 +16,8 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 Command = list[str | Path]
@@ -21,12 +25,14 @@ Case = tuple[str, Command, Command | None]
 
 BOLT = "llvm-bolt-22"
 FILES_MERGED = 20
+LARGE_SAMPLES_BYTES = 500 * 10**6
+LONG_RUN_SECONDS = 5
 
 
-def best_of_three(command: Command, scratch: Path) -> tuple[float, float]:
+def best_run(command: Command, scratch: Path) -> tuple[float, float]:
     """Seconds and peak megabytes."""
-    runs = []
-    for _ in range(3):
+    runs: list[tuple[float, float]] = []
+    while len(runs) < 3 and all(seconds < LONG_RUN_SECONDS for seconds, _ in runs):
         start = time.perf_counter()
         timed: Command = ["time", "-f", "%M", "-o", scratch / "peak", *command]
         subprocess.run(timed, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
@@ -56,19 +62,62 @@ def cases_of_pair(old: Path, new: Path, scratch: Path) -> Iterator[Case]:
     yield "report", ["report", lake, output], None
 
 
+def cases_of_clusters(old: Path, new: Path, scratch: Path) -> Iterator[Case]:
+    clusters, order, old_binary = scratch / "cc.txt", scratch / "ld.txt", old / "binary"
+    build: Command = ["clusters", "build", "--binary", old_binary, "--profile", old / "branches.txt"]
+    yield "clusters build", [*build, "--output", clusters, "--output-order", order], None
+    yield "clusters check", ["clusters", "check", clusters, "--binary", old_binary], None
+    repair: Command = ["clusters", "repair", "--binary", new / "binary", "--old-binary", old_binary]
+    repair += ["--clusters", clusters, "--symbol-order", order]
+    yield "clusters repair", [*repair, f"--output={scratch}/output", f"--output-order={scratch}/order"], None
+
+
+def cases_of_stacks(binary: Path, samples: Path, scratch: Path) -> Iterator[Case]:
+    lines, large = samples.read_bytes().splitlines(keepends=True), scratch / "large.txt"
+    repeated = b"".join(line for line in lines if b"PERF_RECORD" not in line)
+    with large.open("wb") as file:
+        file.writelines(line for line in lines if b"PERF_RECORD" in line)
+        while file.tell() < LARGE_SAMPLES_BYTES:
+            file.write(repeated)
+    for text in (samples, large):
+        common = [f"--binary={binary}", f"--output={scratch}/output"]
+        name = f"stacks, {text.stat().st_size / 1e6:.0f} MB"
+        yield name, ["stacks", *common, f"--samples={text}"], ["llvm-profgen-22", *common, f"--perfscript={text}"]
+
+
+def peer_columns(peer: Command | None, scratch: Path) -> str:
+    try:
+        return "{} | {:.2f} | {:.0f}".format(peer[0], *best_run(peer, scratch)) if peer else " | |"
+    except subprocess.CalledProcessError as error:
+        return f"{peer and peer[0]} | exits with {error.returncode} |"
+
+
+def print_rows(profmatch: str, label: str, cases: Callable[[Path], Iterator[Case]]) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        for name, arguments, peer in cases(scratch):
+            seconds, megabytes = best_run([profmatch, *arguments], scratch)
+            print(
+                f"| {label} | `{name}` | {seconds:.3f} | {megabytes:.0f} | {peer_columns(peer, scratch)} |", flush=True
+            )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("profmatch")
-    parser.add_argument("--pair", nargs=2, type=Path, action="append", required=True)
+    parser.add_argument("--pair", nargs=2, type=Path, action="append", default=[])
+    parser.add_argument("--clusters", nargs=3, action="append", default=[])
+    parser.add_argument("--stacks", nargs=3, action="append", default=[])
     args = parser.parse_args()
     print("| Input | Command | Seconds | MB | Peer | Its seconds | Its MB |\n|---|---|---|---|---|---|---|")
+    print_rows(args.profmatch, "none", lambda _: iter([("completions", ["completions", "bash"], None)]))
     for old, new in args.pair:
-        with tempfile.TemporaryDirectory() as folder:
-            scratch = Path(folder)
-            for name, arguments, peer in cases_of_pair(old.resolve(), new.resolve(), scratch):
-                ours = "{:.3f} | {:.0f}".format(*best_of_three([args.profmatch, *arguments], scratch))
-                theirs = "{} | {:.2f} | {:.0f}".format(peer[0], *best_of_three(peer, scratch)) if peer else " | |"
-                print(f"| {new.name} | `{name}` | {ours} | {theirs} |", flush=True)
+        label = new.parent.name if new.name == "new" else new.name
+        print_rows(args.profmatch, label, partial(cases_of_pair, old.resolve(), new.resolve()))
+    for name, old, new in args.clusters:
+        print_rows(args.profmatch, name, partial(cases_of_clusters, Path(old), Path(new)))
+    for name, binary, samples in args.stacks:
+        print_rows(args.profmatch, name, partial(cases_of_stacks, Path(binary), Path(samples)))
 
 
 if __name__ == "__main__":
