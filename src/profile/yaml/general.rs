@@ -4,7 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use serde::Deserialize;
-use serde::de::{Deserializer, Error, Unexpected, Visitor};
+use serde::de::{Deserializer, Error, IgnoredAny, Unexpected, Visitor};
 use serde_yaml::{Mapping, Value};
 
 use super::{REGENERATE, leading_integer, write};
@@ -38,6 +38,11 @@ pub fn name(value: &[u8]) -> Option<String> {
     let mapping = format!("name: {}", names::from_bytes(value));
     check_size(value).and_then(|()| yaml_limits::check(&mapping, too_large)).ok()?;
     serde_yaml::from_str(&mapping).ok().map(|Named { name }| name)
+}
+
+/// Whether the start of a document that was read leaves no quote or bracket open.
+pub fn is_complete(start: &[u8]) -> bool {
+    serde_yaml::from_str::<IgnoredAny>(&names::from_bytes(start)).is_ok()
 }
 
 pub fn read(text: &[u8]) -> Result<Profile, Problem> {

@@ -52,7 +52,8 @@ impl<'a> Layout<'a> {
         let tail = &body[end..];
         let rest = [head, b"  []\n", tail].concat();
         let profile = general::check_size(&rest).and_then(|()| general::read(&rest)).map_err(|_| head.len() + end)?;
-        Ok(Profile { functions: all, ..profile })
+        // Otherwise what looked like the list lies within quotes or brackets.
+        general::is_complete(head).then_some(Profile { functions: all, ..profile }).ok_or(head.len())
     }
 }
 

@@ -163,6 +163,15 @@ fn a_cut_anywhere_is_an_error_or_a_warning() {
 }
 
 #[test]
+fn functions_within_quotes_are_only_text() {
+    let lookalike = "functions:\n  - name:  other\n    fid: 9\n    hash: 1\n    exec: 1\n    nblocks: 1\n";
+    for quote in ['\'', '"'] {
+        let profile = read(SMALL.replace("header:", &format!("note: {quote}\n{lookalike}{quote}\nheader:"))).unwrap();
+        assert_eq!(profile.functions, read(SMALL).unwrap().functions);
+    }
+}
+
+#[test]
 fn nesting_and_aliases_are_limited() {
     let repeats = format!("a: &a [{}]\nb: [{}]\n", "1,".repeat(3000), "*a,".repeat(3000));
     let nested = ["[", "[ ']', ", "{ # }\n"].map(|level| format!("a: {}\n", level.repeat(100_000)));
