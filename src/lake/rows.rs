@@ -50,9 +50,11 @@ pub struct TargetRow {
 }
 
 impl TargetRow {
-    /// For a terminal. The name of a failed target may hold anything.
+    /// For a terminal. The name of a failed target may hold anything, and be of any length.
     pub(crate) fn printable_name(&self) -> String {
-        self.target.replace(char::is_control, "?")
+        const MOST_SHOWN: usize = 200;
+        let (shown, rest) = self.target.split_at(self.target.floor_char_boundary(MOST_SHOWN));
+        shown.replace(char::is_control, "?") + if rest.is_empty() { "" } else { "..." }
     }
 
     /// The share of the input that was dropped or weakly matched, as the view `target_history` has it.

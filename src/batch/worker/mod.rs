@@ -21,8 +21,7 @@ pub(crate) fn serve(input: impl Read, mut output: impl Write) -> Result<()> {
     yield_to_parent();
     // If the run was killed before that took effect, its pipe is closed and this ends the worker.
     writeln!(output)?;
-    let Request { job, inputs, debug_dirs, folder } =
-        serde_json::from_slice(&std::io::read_to_string(input)?.into_bytes())?;
+    let Request { job, inputs, debug_dirs, folder } = serde_json::from_reader(input)?;
     let inputs = |bolt_version| Inputs { paths: inputs, opening: OpenOptions { debug_dirs, bolt_version } };
     match job {
         Job::Repair(job) => answer(output, repair::work(&job, &inputs(job.bolt_version), &folder)),

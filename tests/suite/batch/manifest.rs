@@ -108,6 +108,13 @@ fn unsafe_and_repeated_names_fail_and_touch_no_folder() {
 }
 
 #[test]
+fn a_name_too_long_to_pad_is_cut_in_the_summary() {
+    let fleet = Fleet::of(&[target(&"é".repeat(70_000), "stackvm"), target("good", "stackvm")]);
+    let summary = String::from_utf8(fleet.run(&[]).exits_with(1).stdout).unwrap();
+    assert!(summary.contains(&format!("\n{}...  failed", "é".repeat(100))) && summary.contains("1 ok, 1 failed"));
+}
+
+#[test]
 fn any_other_name_is_kept_as_it_is() {
     let names = ["<b>&", "Zoe\u{308} ✅", "a=b *", "it's"];
     let fleet = Fleet::of(&names.map(|name| target(&format!("\"{name}\""), "stackvm")));
