@@ -1,7 +1,8 @@
 //! Call sites summed into arcs, which can be walked from either end.
 
 use anyhow::{Result, ensure};
-use polars::prelude::{IntoLazy, SortMultipleOptions, col, df};
+use polars::prelude::{IntoGroupsType, UInt64Chunked};
+use rayon::prelude::*;
 
 /// A function: its bytes, and how often it was entered.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -92,29 +93,23 @@ fn sum_calls(nodes: &[Node], calls: Vec<Call>) -> Result<Vec<Arc>> {
     if calls.is_empty() {
         return Ok(Vec::new());
     }
-    // Polars' sums wrap, so absurd counts are cut until no sum of weights can.
+    // Absurd counts are cut until no sum of weights can wrap.
     let total = calls.iter().try_fold(0, |sum: u64, call| sum.checked_add(call.weight));
     let most = total.unwrap_or(u64::MAX / calls.len() as u64);
-    let sites = df! {
-        "ends" => calls.iter().map(|call| u64::from(call.caller) << 32 | u64::from(call.callee)).collect::<Vec<_>>(),
-        "weight" => calls.iter().map(|call| call.weight.min(most)).collect::<Vec<_>>(),
-        "moment" => calls.iter().map(|call| call.weight.min(most) as f64 * f64::from(call.offset)).collect::<Vec<_>>(),
-    }?;
-    drop(calls);
-    let summed = sites.lazy().group_by([col("ends")]).agg([col("weight").sum(), col("moment").sum()]);
-    let summed = summed.sort(["ends"], SortMultipleOptions::default()).collect()?;
-    let ends = summed.column("ends")?.u64()?.into_no_null_iter();
-    let weights = summed.column("weight")?.u64()?.into_no_null_iter();
-    let moments = summed.column("moment")?.f64()?.into_no_null_iter();
+    let ends = calls.iter().map(|call| u64::from(call.caller) << 32 | u64::from(call.callee)).collect();
+    let groups = UInt64Chunked::from_vec("ends".into(), ends).group_tuples(true, false)?.into_idx();
     let per = |amount: f64, count: u64| if count == 0 { 0.0 } else { amount / count as f64 };
-    let arcs = ends.zip(weights).zip(moments).map(|((ends, weight), moment)| Arc {
-        caller: (ends >> 32) as u32,
-        callee: ends as u32,
-        weight,
-        normalized_weight: per(weight as f64, nodes[ends as u32 as usize].samples),
-        avg_call_offset: per(moment, weight),
+    let arcs = groups.all().par_iter().map(|rows| {
+        let sites = || rows.iter().map(|&row| calls[row as usize]).map(|call| (call.weight.min(most), call.offset));
+        let Call { caller, callee, .. } = calls[rows[0] as usize];
+        let weight = sites().map(|(weight, _)| weight).sum();
+        let moment = sites().map(|(weight, offset)| weight as f64 * f64::from(offset)).sum();
+        let normalized_weight = per(weight as f64, nodes[callee as usize].samples);
+        Arc { caller, callee, weight, normalized_weight, avg_call_offset: per(moment, weight) }
     });
-    Ok(arcs.collect())
+    let mut arcs: Vec<_> = arcs.collect();
+    arcs.par_sort_unstable_by_key(|arc| (arc.caller, arc.callee));
+    Ok(arcs)
 }
 
 /// Where each node's rows start once they are sorted by owner, and then where the last ends.

@@ -1,10 +1,13 @@
 //! The joins and group-bys that the stages are made of. None yields more than a fixed number of rows per old row.
 
+use std::cmp::Reverse;
+
 use anyhow::Result;
 use polars::prelude::*;
+use rayon::prelude::*;
 
 /// The most new functions that one key may pair an old function with.
-pub const BUCKET_LIMIT: u32 = 64;
+pub const BUCKET_LIMIT: usize = 64;
 
 /// Functions of one side, each under any number of keys.
 #[derive(Default)]
@@ -20,14 +23,39 @@ impl FromIterator<(u32, u64)> for Keyed {
     }
 }
 
-impl Keyed {
-    fn frame(&self, side: &str) -> Result<LazyFrame> {
-        Ok(df!(side => &self.rows, "key" => &self.keys)?.lazy())
-    }
+/// The functions of both sides that have one key.
+struct Bucket {
+    key: u64,
+    old: Rows,
+    new: Rows,
+}
 
-    fn is_empty(&self) -> bool {
-        self.rows.is_empty()
+type Rows = smallvec::SmallVec<[u32; 4]>;
+
+/// The old side is grouped before it is joined, so that a crowded key costs the sum of its rows and not their product.
+fn buckets(old: &Keyed, new: &Keyed) -> Result<Vec<Bucket>> {
+    if old.rows.is_empty() || new.rows.is_empty() {
+        return Ok(Vec::new());
     }
+    let groups = UInt64Chunked::from_slice("key".into(), &old.keys).group_tuples(false, false)?.into_idx();
+    let buckets = groups.iter().map(|(first, rows)| Bucket {
+        key: old.keys[first as usize],
+        old: rows.iter().map(|&row| old.rows[row as usize]).collect(),
+        new: Rows::new(),
+    });
+    let mut buckets: Vec<_> = buckets.collect();
+    let keys: Vec<_> = buckets.iter().map(|bucket| bucket.key).collect();
+    let wanted = df!("bucket" => (0..keys.len() as u32).collect::<Vec<_>>(), "key" => keys)?;
+    let found = df!("new" => &new.rows, "key" => &new.keys)?.inner_join(&wanted, ["key"], ["key"])?;
+    for (bucket, new) in rows(&found, "bucket")?.zip(rows(&found, "new")?) {
+        buckets[bucket as usize].new.push(new);
+    }
+    buckets.retain(|bucket| !bucket.new.is_empty());
+    Ok(buckets)
+}
+
+fn rows<'a>(frame: &'a DataFrame, name: &str) -> Result<impl Iterator<Item = u32> + 'a> {
+    Ok(frame.column(name)?.u32()?.into_no_null_iter())
 }
 
 #[derive(Default)]
@@ -40,21 +68,12 @@ pub struct Joined {
 
 /// Pairs the functions that have a key in common.
 pub fn join(old: &Keyed, new: &Keyed) -> Result<Joined> {
-    if old.is_empty() || new.is_empty() {
-        return Ok(Joined::default());
-    }
-    let (old, new) = (old.frame("old")?, new.frame("new")?);
-    let wanted = new.semi_join(old.clone(), col("key"), col("key")).collect()?.lazy();
-    let sizes = bucket_sizes(wanted.clone());
-    let small = wanted.semi_join(sizes.clone().filter(col("size").lt_eq(lit(BUCKET_LIMIT))), col("key"), col("key"));
-    let found = old.semi_join(sizes, col("key"), col("key")).left_join(small, col("key"), col("key")).collect()?;
-
     let mut joined = Joined::default();
-    let keys = found.column("key")?.u64()?.into_no_null_iter();
-    for ((old, new), key) in rows(&found, "old")?.zip(found.column("new")?.u32()?.iter()).zip(keys) {
-        match new {
-            Some(new) => joined.pairs.push((old, new)),
-            None => joined.crowded.push((old, key)),
+    for Bucket { key, old, new } in buckets(old, new)? {
+        if new.len() > BUCKET_LIMIT {
+            joined.crowded.extend(old.iter().map(|&old| (old, key)));
+        } else {
+            joined.pairs.extend(old.iter().flat_map(|&old| new.iter().map(move |&new| (old, new))));
         }
     }
     joined.pairs.sort_unstable();
@@ -65,43 +84,33 @@ pub fn join(old: &Keyed, new: &Keyed) -> Result<Joined> {
 
 /// Pairs the functions whose key no other function has, on either side.
 pub fn join_unique(old: &Keyed, new: &Keyed) -> Result<Vec<(u32, u32)>> {
-    if old.is_empty() || new.is_empty() {
-        return Ok(Vec::new());
-    }
-    let alone = |keyed: &Keyed, side: &str| -> Result<LazyFrame> {
-        let buckets = keyed.frame(side)?.group_by([col("key")]).agg([col(side).first(), len().alias("size")]);
-        Ok(buckets.filter(col("size").eq(lit(1u32))).select([col("key"), col(side)]))
-    };
-    let found = alone(old, "old")?.inner_join(alone(new, "new")?, col("key"), col("key")).collect()?;
-    Ok(rows(&found, "old")?.zip(rows(&found, "new")?).collect())
+    let alone = buckets(old, new)?.into_iter().filter(|bucket| bucket.old.len() == 1 && bucket.new.len() == 1);
+    Ok(alone.map(|bucket| (bucket.old[0], bucket.new[0])).collect())
+}
+
+pub struct Sharers {
+    pub pairs: Vec<(u32, u32)>,
+    /// How many old functions had only keys over the bucket limit, and so got no pair.
+    pub crowded: usize,
 }
 
 /// For each old function, the `most` new ones that share the most keys with it, a key counting less the more new
 /// functions have it. Keys over the bucket limit say too little to count.
-pub fn best_sharers(old: &Keyed, new: &Keyed, most: usize) -> Result<Vec<(u32, u32)>> {
-    if old.is_empty() || new.is_empty() {
-        return Ok(Vec::new());
-    }
-    let new = new.frame("new")?;
-    // Whole numbers, so that the sum does not depend on the order in which threads add it.
-    let worth = (lit(65536.0) / col("size").cast(DataType::Float64)).cast(DataType::UInt64).alias("worth");
-    let rare = bucket_sizes(new.clone()).filter(col("size").lt_eq(lit(BUCKET_LIMIT))).select([col("key"), worth]);
-    let found = old
-        .frame("old")?
-        .inner_join(rare, col("key"), col("key"))
-        .inner_join(new, col("key"), col("key"))
-        .group_by([col("old"), col("new")])
-        .agg([col("worth").sum()])
-        .sort(["old", "worth", "new"], SortMultipleOptions::new().with_order_descending_multi([false, true, false]))
-        .collect()?;
-    let pairs: Vec<_> = rows(&found, "old")?.zip(rows(&found, "new")?).collect();
-    Ok(pairs.chunk_by(|a, b| a.0 == b.0).flat_map(|sharers| sharers.iter().take(most).copied()).collect())
-}
-
-fn bucket_sizes(frame: LazyFrame) -> LazyFrame {
-    frame.group_by([col("key")]).agg([len().alias("size")])
-}
-
-fn rows<'a>(frame: &'a DataFrame, name: &str) -> Result<impl Iterator<Item = u32> + 'a> {
-    Ok(frame.column(name)?.u32()?.into_no_null_iter())
+pub fn best_sharers(old: &Keyed, new: &Keyed, most: usize) -> Result<Sharers> {
+    let buckets = buckets(old, new)?;
+    let mut held: Vec<(u32, &[u32])> =
+        buckets.iter().flat_map(|bucket| bucket.old.iter().map(|&old| (old, &bucket.new[..]))).collect();
+    held.sort_unstable_by_key(|&(old, _)| old);
+    let best = |keys: &[(u32, &[u32])]| {
+        let rare = keys.iter().filter(|(_, new)| new.len() <= BUCKET_LIMIT);
+        // Whole numbers, so that the sum does not depend on the order of the keys.
+        let mut shared: Vec<_> = rare.flat_map(|(_, all)| all.iter().map(|&new| (new, 65536 / all.len()))).collect();
+        shared.sort_unstable_by_key(|&(new, _)| new);
+        let total = |same: &[(u32, usize)]| (Reverse(same.iter().map(|&(_, worth)| worth).sum::<usize>()), same[0].0);
+        let mut ranked: Vec<_> = shared.chunk_by(|a, b| a.0 == b.0).map(total).collect();
+        ranked.sort_unstable();
+        ranked.into_iter().take(most).map(|(_, new)| (keys[0].0, new)).collect()
+    };
+    let found: Vec<Vec<_>> = held.par_chunk_by(|a, b| a.0 == b.0).map(best).collect();
+    Ok(Sharers { crowded: found.iter().filter(|pairs| pairs.is_empty()).count(), pairs: found.concat() })
 }

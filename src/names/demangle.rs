@@ -35,6 +35,28 @@ pub fn demangle(name: &str) -> Demangled {
     demangled
 }
 
+/// The leading identifiers of a C++ name's namespace, without demangling it: `a::b` of `a::b::T<int>::f`. All that is
+/// sure is that they lead [`Demangled::namespace`]; for other names there are none.
+pub fn outer_scopes(name: &str) -> impl Iterator<Item = &str> {
+    let core = Parts::of(name).core;
+    let nested = core.strip_prefix("_ZN").filter(|_| before_legacy_hash(core).is_none());
+    let identifiers =
+        std::iter::successors(leading_identifier(nested.unwrap_or("").trim_start_matches('K')), |(_, rest)| {
+            leading_identifier(rest)
+        });
+    let is_scope = |&(identifier, rest): &(&str, &str)| {
+        !identifier.starts_with("_GLOBAL__N")
+            && rest.starts_with(|next: char| next.is_ascii_digit() || "CD".contains(next))
+    };
+    identifiers.take_while(is_scope).map(|(identifier, _)| identifier)
+}
+
+/// An identifier after its length, and what follows it.
+fn leading_identifier(mangled: &str) -> Option<(&str, &str)> {
+    let (length, rest) = mangled.split_at(mangled.bytes().take_while(u8::is_ascii_digit).count());
+    rest.split_at_checked(length.parse().ok()?)
+}
+
 /// [`Demangled::full`] alone, for about half the work.
 pub fn readable(name: &str) -> String {
     let Parts { core, fragment, .. } = Parts::of(name);
@@ -56,8 +78,7 @@ fn plain_base(core: &str) -> Option<&str> {
     let nested = mangled.strip_prefix('N');
     let mut rest = nested.unwrap_or(mangled).trim_start_matches(['K', 'L']);
     loop {
-        let (length, tail) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
-        let (identifier, tail) = tail.split_at_checked(length.parse().ok()?)?;
+        let (identifier, tail) = leading_identifier(rest)?;
         let is_last = if nested.is_some() { tail.is_empty() || tail.starts_with('E') } else { !tail.starts_with('B') };
         if is_last {
             return (!identifier.contains(['$', '.'])).then_some(identifier);

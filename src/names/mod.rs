@@ -5,6 +5,7 @@ mod demangle;
 mod stable;
 
 pub use bytes::{from_bytes, to_bytes};
-pub use demangle::{Demangled, base, demangle, readable};
+
+pub use demangle::{Demangled, base, demangle, outer_scopes, readable};
 pub(crate) use stable::without_alias_count;
 pub use stable::{is_clone, is_fragment, stable, symbol};

@@ -30,9 +30,10 @@ pub fn propose(sides: &Sides, matches: &Matches) -> Result<Proposal> {
     }
     let new_neighbours = new_neighbours(sides, matches, &wanted);
     let old: Keyed = old_neighbours.iter().flat_map(|(&old, keys)| keys.iter().map(move |&key| (old, key))).collect();
-    let pairs = frames::best_sharers(&old, &new_neighbours.iter().copied().collect(), SHARERS_TRIED)?;
+    let frames::Sharers { pairs, crowded } =
+        frames::best_sharers(&old, &new_neighbours.iter().copied().collect(), SHARERS_TRIED)?;
 
-    Ok(scored(pairs, 0, |old, new| {
+    Ok(scored(pairs, crowded, |old, new| {
         let keys = &old_neighbours[&old];
         let shared = keys.iter().filter(|&&key| new_neighbours.binary_search(&(new.0, key)).is_ok()).count() as f32;
         // One neighbour in common is little; all of several is much.

@@ -26,8 +26,8 @@ pub fn propose(sides: &Sides, matches: &Matches) -> Result<Proposal> {
         .flat_map_iter(|new| sides.sketch(new).traits.iter().map(move |&token| (new.0, u64::from(token))))
         .filter(|(_, key)| wanted.contains(key))
         .unzip();
-    let pairs = frames::best_sharers(&old, &Keyed { rows, keys }, SHARERS_TRIED)?;
-    Ok(scored(pairs, 0, |old, new| {
+    let frames::Sharers { pairs, crowded } = frames::best_sharers(&old, &Keyed { rows, keys }, SHARERS_TRIED)?;
+    Ok(scored(pairs, crowded, |old, new| {
         let is_alike = sides.likeness(old, new)? >= LEAST_LIKENESS && same_sort(sides, old, new);
         is_alike.then(|| sides.evidence(matches, old, new) + 0.1 * f32::from(same_source_file(sides, old, new)))
     }))

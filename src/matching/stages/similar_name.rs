@@ -31,8 +31,13 @@ pub fn propose(sides: &Sides, matches: &Matches) -> Result<Proposal> {
     let old_names: FxHashMap<u32, Demangled> =
         unmatched.par_iter().map(|&old| (old, names::demangle(&sides.old(old).name))).collect();
     let namespaces: FxHashSet<&str> = old_names.values().map(|name| name.namespace.as_str()).collect();
+    // Demangling is slow, and most names show that they are of another namespace without it.
+    let mangled_scopes = unmatched.iter().flat_map(|&old| names::outer_scopes(&sides.old(old).name));
+    let scopes: FxHashSet<&str> = namespaces.iter().flat_map(|each| each.split("::")).chain(mangled_scopes).collect();
     let name_if_near = |new: FuncId| {
-        let name = names::demangle(&sides.new.function(new).name);
+        let mangled = &sides.new.function(new).name;
+        let name =
+            names::outer_scopes(mangled).all(|scope| scopes.contains(scope)).then(|| names::demangle(mangled))?;
         namespaces.contains(name.namespace.as_str()).then_some((new.0, name))
     };
     let new_names: Vec<(u32, Demangled)> = strangers(sides, matches).into_par_iter().filter_map(name_if_near).collect();
@@ -77,7 +82,7 @@ fn pair_up(
             .par_iter()
             .flat_map_iter(|(new, name)| pieces(name).filter(|key| wanted.contains(key)).map(|key| (*new, key)))
             .unzip();
-        pairs.extend(frames::best_sharers(&old, &Keyed { rows, keys }, SHARERS_TRIED)?);
+        pairs.extend(frames::best_sharers(&old, &Keyed { rows, keys }, SHARERS_TRIED)?.pairs);
     }
 
     let base = |name: &Demangled| xxh3_64_with_seed(name.base.as_bytes(), xxh3_64(name.namespace.as_bytes()));

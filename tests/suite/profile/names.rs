@@ -1,4 +1,6 @@
-use profmatch::names::{base, demangle, from_bytes, is_clone, is_fragment, readable, stable, symbol, to_bytes};
+use profmatch::names::{
+    base, demangle, from_bytes, is_clone, is_fragment, outer_scopes, readable, stable, symbol, to_bytes,
+};
 use proptest::prelude::*;
 
 use super::{DEMO_BUILDS, demo_binary};
@@ -87,6 +89,22 @@ fn demangling_splits_namespace_and_base() {
     ] {
         let found = demangle(name);
         assert_eq!([&*found.full, &found.namespace, &found.base], [full, namespace, own]);
+    }
+}
+
+#[test]
+fn outer_scopes_lead_the_namespace() {
+    for (name, expected) in [
+        ("_ZNK2ns5Outer5ClassIiE6methodEl", "ns::Outer"),
+        ("_ZN2ns3maxINS_1AEEET_S2_", "ns"),
+        ("_ZN2ns1AD2Ev.cold/1", "ns::A"),
+        ("_ZN2ns4nameB5cxx11Ev", "ns"),
+        ("_ZN12_GLOBAL__N_11A3runEv", ""),
+        ("_ZNSt6vectorIiE4sizeEv", ""),
+        ("_ZN3ban5check17h939713cf6bcfef29E", ""),
+    ] {
+        assert_eq!(outer_scopes(name).collect::<Vec<_>>().join("::"), expected);
+        assert!(demangle(name).namespace.starts_with(expected), "{name}");
     }
 }
 
