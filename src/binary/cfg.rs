@@ -36,6 +36,8 @@ pub struct Block {
     /// What a profile gives as `insns`.
     pub instruction_count: u32,
     pub hash: BlockHash,
+    /// The set that the loose hash is taken of, folded into 64 bits so that two sets can be compared.
+    pub(crate) mnemonics: u64,
     /// 0 for the function's start, 1 and up for secondary entries (a profile's `disc`).
     pub entry: Option<u32>,
     pub is_landing_pad: bool,
@@ -158,6 +160,13 @@ impl BlockHash {
     /// Of the successors' mnemonics.
     pub fn successors(self) -> u8 {
         (self.0 >> 56) as u8
+    }
+}
+
+impl Block {
+    /// Whether it has nothing but padding and a jump, which come and go with the layout.
+    pub(crate) fn only_jumps(&self) -> bool {
+        self.mnemonics == 0 && self.edges.len() == 1
     }
 }
 

@@ -2,15 +2,18 @@
 
 use object::elf::RelocationType;
 
-use super::cfg::Condition;
+use super::cfg::{Condition, Instruction};
 use super::elf::{Architecture, FrameRule, RelocationKind};
 use super::functions::Stub;
 use super::image::{Body, Image};
-use super::listing::Listing;
+use super::listing::{Listing, is_inner_jump};
 use super::opcodes::Spelling;
 use super::{aarch64, x86_64};
 
 pub trait Decoder: Send + Sync {
+    /// The llvm-bolt release whose names it gives.
+    fn release(&self) -> u32;
+
     fn relocation_kind(&self, r_type: RelocationType) -> RelocationKind;
 
     /// Whether llvm-bolt ignores a relocation that `--emit-relocs` kept where the loader has one too.
@@ -37,6 +40,14 @@ pub trait Decoder: Send + Sync {
     /// Of an opcode that [`Self::list`] gave.
     fn spelling(&self, opcode: u16) -> &Spelling;
 
+    /// What the function hash reads.
+    fn append_names(&self, instructions: &[Instruction], names: &mut Vec<u8>) {
+        names.reserve(instructions.len() * 10);
+        for instruction in instructions.iter().filter(|instruction| !is_inner_jump(instruction)) {
+            self.spelling(instruction.opcode).name.append_to(names);
+        }
+    }
+
     /// Of a condition and its opposite, whether this is the one whose fall-through a depth-first walk takes first.
     fn is_canonical(&self, condition: Condition) -> bool;
 }
@@ -55,6 +66,8 @@ pub struct Survey {
     pub tables: Vec<TableStart>,
     /// The functions that may jump through a table.
     pub dispatchers: Vec<super::FuncId>,
+    /// The functions with no return, and no jump that may lead to one.
+    pub dead_ends: Vec<super::FuncId>,
 }
 
 /// Where a function's jump table seems to begin, and so where the table before it must end.

@@ -8,7 +8,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::cfg::Callee;
 use super::decoder::Decoder;
-use super::elf::{DynamicRelocations, Elf, Relocation, RelocationKind, StaticRelocations, Symbols, find_debug_file};
+use super::elf::{
+    self, DynamicRelocations, Elf, RelocationKind, Relocations, StaticRelocations, Symbols, find_debug_file,
+};
 use super::functions::{self, Details, FuncId, Functions};
 use crate::problem::Problem;
 
@@ -48,11 +50,14 @@ impl Image {
         let debug = find_debug_file(&elf, debug_dirs)?.map_or_else(|| elf.clone(), Arc::new);
         // Stripping only the debug data also takes the file symbols, which the debug file keeps.
         let with_symbols = if debug.section(".symtab").is_some() { &debug } else { &elf };
-        let symbols = Symbols::read(with_symbols, |name| decoder.marks_data(name))?;
-        let dynamic = DynamicRelocations::read(&elf);
-        let relocations = StaticRelocations::read(&elf).or_else(|| StaticRelocations::read(&debug));
+        let relocations = || StaticRelocations::read(&elf).or_else(|| StaticRelocations::read(&debug));
+        let (symbols, (frames, dynamic, relocations)) = rayon::join(
+            || Symbols::read(with_symbols, |name| decoder.marks_data(name)),
+            || (elf::frames(&elf), DynamicRelocations::read(&elf), relocations()),
+        );
+        let symbols = symbols?;
         let stubs_in = |section: &str, address, code: &[u8]| decoder.plt_stubs(section, address, code);
-        let functions = functions::discover(&elf, &symbols, &dynamic, stubs_in);
+        let functions = functions::discover(&elf, &symbols, &frames, &dynamic, stubs_in);
         Ok(Self { elf, debug, decoder, symbols, dynamic, relocations, functions })
     }
 
@@ -68,8 +73,8 @@ impl Image {
         target == body.addresses().end && (body.details.is_padded || self.elf.section_at(target).is_none())
     }
 
-    pub fn relocations_in(&self, addresses: Range<u64>) -> impl Iterator<Item = Relocation> {
-        self.relocations.as_ref().map(|relocations| relocations.within(addresses)).into_iter().flatten()
+    pub fn relocations_in(&self, addresses: Range<u64>) -> Relocations<'_> {
+        self.relocations.as_ref().map(|relocations| relocations.within(addresses)).unwrap_or_default()
     }
 
     /// The start of the data symbol that holds this address, or else the address.

@@ -1,5 +1,7 @@
 //! A function's instructions as a decoder hands them over, before they are cut into blocks.
 
+use std::ops::Range;
+
 use super::cfg::{Condition, Instruction, Role};
 use super::functions::FuncId;
 use super::opcodes::Spelling;
@@ -115,6 +117,21 @@ impl Listing {
         (self.instructions[row].opcode, self.instructions[row].mnemonic) = (opcode, spelling.rank);
         let name = spelling.name.bytes;
         self.strict_text[self.strict_starts[row] as usize..][..name.len()].copy_from_slice(name);
+    }
+
+    /// Takes these stretches, which are in order, out of the strict text.
+    pub fn erase_text(&mut self, stretches: &[Range<usize>]) {
+        let (mut erased, mut starts) = (0, self.strict_starts.iter_mut().peekable());
+        for (at, stretch) in stretches.iter().enumerate() {
+            while let Some(start) = starts.next_if(|start| **start as usize <= stretch.start) {
+                *start -= erased as u32;
+            }
+            let next = stretches.get(at + 1).map_or(self.strict_text.len(), |next| next.start);
+            self.strict_text.copy_within(stretch.end..next, stretch.start - erased);
+            erased += stretch.len();
+        }
+        starts.for_each(|start| *start -= erased as u32);
+        self.strict_text.truncate(self.strict_text.len() - erased);
     }
 
     /// Little-endian, without leading zeros.

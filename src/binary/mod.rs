@@ -180,6 +180,11 @@ impl Binary {
         }
     }
 
+    /// Whether its code has no way back to its caller. Decodes nothing.
+    pub fn never_returns(&self, id: FuncId) -> bool {
+        self.references.dead_ends.binary_search(&id).is_ok()
+    }
+
     /// For between two phases that read different parts of the file.
     pub(crate) fn release_pages(&self) {
         self.image.elf.release_pages();

@@ -3,6 +3,9 @@
 /// The llvm-bolt releases that the tables describe, newest first.
 pub const RELEASES: [u32; 2] = [22, 19];
 
+/// Every rank is below this.
+pub const MOST_MNEMONICS: usize = 2560;
+
 /// What an opcode adds to BOLT's hashes.
 #[derive(Debug)]
 pub struct Spelling {
@@ -49,7 +52,7 @@ pub fn lines(table: &'static str, release: u32) -> impl Iterator<Item = (&'stati
 /// An opcode's spelling and the words that say where its operands come from.
 pub fn parse_opcode(columns: &'static str) -> Option<(Spelling, impl Iterator<Item = &'static str>)> {
     let mut columns = columns.split('\t');
-    let rank = columns.next()?.parse().ok()?;
+    let rank = columns.next()?.parse().ok().filter(|&rank| usize::from(rank) < MOST_MNEMONICS)?;
     let (name, mnemonic) = (Text::new(columns.next()?), Text::new(columns.next()?));
     Some((Spelling { name, mnemonic, rank }, columns.next()?.split_whitespace()))
 }

@@ -18,14 +18,16 @@ pub struct References {
     pub tables: Vec<TableStart>,
     /// Functions, each with its fragments, where a table or an exception leads from one part to another.
     entangled: Vec<FuncId>,
+    /// The functions that never return.
+    pub dead_ends: Vec<FuncId>,
 }
 
 impl References {
     pub fn find(image: &Image) -> Self {
         let (survey, (entries, labels)) = rayon::join(|| survey(image), || relocated(image));
-        let Survey { entries: jumped_to, mut tables, dispatchers } = survey;
+        let Survey { entries: jumped_to, mut tables, dispatchers, dead_ends } = survey;
         tables.sort_unstable();
-        let mut references = Self { entries, labels, tables, entangled: Vec::new() };
+        let mut references = Self { entries, labels, tables, entangled: Vec::new(), dead_ends };
         references.entries.extend(jumped_to.iter().chain(&image.functions.inner_symbols));
         references.follow_tables(image, &dispatchers);
         references.follow_exceptions(image);
@@ -100,6 +102,7 @@ fn survey(image: &Image) -> Survey {
         all.entries.extend(more.entries);
         all.tables.extend(more.tables);
         all.dispatchers.extend(more.dispatchers);
+        all.dead_ends.extend(more.dead_ends);
         all
     })
 }

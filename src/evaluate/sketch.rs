@@ -94,6 +94,7 @@ fn sketch(versions: &[&FunctionProfile]) -> Sketched {
             instruction_count,
             hash,
             entry: (number == 0).then_some(0),
+            mnemonics: 0,
             is_landing_pad: false,
             exit: Exit::FallThrough,
             falls_through: false,

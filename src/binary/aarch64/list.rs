@@ -29,7 +29,7 @@ struct Reference {
 pub fn list(arm: &AArch64, image: &Image, body: &Body) -> Option<Listing> {
     let mut listing = Listing::with_capacity(body.code.len() / 4);
     let mut features = Features::new(body.address);
-    let mut relocations = image.relocations_in(body.addresses()).peekable();
+    let mut relocations = image.relocations_in(body.addresses());
     let mut last_epilogue = None;
     for (address, mut word) in instructions(image, body) {
         let offset = (address - body.address) as u32;
@@ -39,8 +39,7 @@ pub fn list(arm: &AArch64, image: &Image, body: &Body) -> Option<Listing> {
         }
         let index = arm.table.find(word)?;
         let opcode = arm.table.get(index);
-        while relocations.next_if(|relocation| relocation.address < address).is_some() {}
-        let relocation = relocations.next_if(|relocation| relocation.address == address);
+        let relocation = relocations.first_in(address..address + 1);
 
         let destination = || features.slot(base(word)).map_or(Destination::Unknown, Destination::Slot);
         let transfer = match form {

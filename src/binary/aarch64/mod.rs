@@ -45,6 +45,10 @@ fn instructions(image: &Image, body: &Body) -> impl Iterator<Item = (u64, u32)> 
 }
 
 impl Decoder for AArch64 {
+    fn release(&self) -> u32 {
+        self.release
+    }
+
     fn relocation_kind(&self, r_type: elf::RelocationType) -> RelocationKind {
         match r_type {
             elf::R_AARCH64_ABS64
@@ -121,16 +125,20 @@ impl Decoder for AArch64 {
         // Branches and `adr` are the only instructions with these bits.
         let may_refer =
             |&(_, word): &(u64, u32)| word & 0x1c00_0000 == 0x1400_0000 || word & 0x9f00_0000 == 0x1000_0000;
+        let mut leaves = false;
         for (address, word) in words(body.code, body.address).filter(may_refer) {
-            let target = match Form::of(word, address) {
+            let form = Form::of(word, address);
+            let target = match form {
                 Form::Address(label) => Some(label),
                 form => form.target().filter(|&target| !body.contains(target)),
             };
+            leaves |= matches!((form, target), (Form::Return | Form::JumpToRegister, _) | (Form::Jump(_), Some(_)));
             let is_entry = |&target: &u64| {
                 image.functions.surrounding(target).is_some() && !image.is_data(target) && !image.is_data(address)
             };
             found.entries.extend(target.filter(is_entry));
         }
+        found.dead_ends.extend((!leaves).then_some(body.id));
     }
 
     fn list(&self, image: &Image, body: &Body, _tables: &[TableStart]) -> Option<Listing> {

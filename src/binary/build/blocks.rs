@@ -80,6 +80,7 @@ pub fn cut(
             size: end_offset - offset,
             instruction_count: end - first,
             hash: BlockHash::default(),
+            mnemonics: 0,
             entry: (index == 0).then_some(0),
             is_landing_pad: false,
             falls_through,

@@ -1,36 +1,81 @@
 //! BOLT's function hash and blended block hashes.
 
+use std::cell::RefCell;
+
+use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::binary::cfg::{BlockHash, Cfg, Instruction, rows};
 use crate::binary::decoder::Decoder;
-use crate::binary::listing::{Listing, is_inner_jump};
+use crate::binary::image::Image;
+use crate::binary::listing::Listing;
+use crate::binary::opcodes::MOST_MNEMONICS;
+
+const SETS_KEPT: usize = 1 << 12;
 
 /// Of these stretches of code, one after the other.
 pub fn function_hash<'a>(decoder: &dyn Decoder, code: impl IntoIterator<Item = &'a [Instruction]>) -> u64 {
     let mut names = Vec::new();
-    for instructions in code {
-        names.reserve(instructions.len() * 10);
-        for instruction in instructions.iter().filter(|instruction| !is_inner_jump(instruction)) {
-            decoder.spelling(instruction.opcode).name.append_to(&mut names);
-        }
-    }
+    code.into_iter().for_each(|instructions| decoder.append_names(instructions, &mut names));
     xxh3_64(&names)
 }
 
-pub fn hash_blocks(decoder: &dyn Decoder, listing: &Listing, cfg: &mut Cfg) {
-    let (mut mnemonics, mut text) = (Vec::new(), Vec::new());
-    let loose = cfg.blocks.iter().map(|block| {
-        let counted = listing.instructions[rows(&block.instructions)].iter().filter(|row| row.mnemonic != 0);
-        mnemonics.clear();
-        mnemonics.extend(counted.map(|row| u32::from(row.mnemonic) << 16 | u32::from(row.opcode)));
-        mnemonics.sort_unstable();
-        mnemonics.dedup_by_key(|both| *both >> 16);
-        text.clear();
-        mnemonics.iter().for_each(|&both| decoder.spelling(both as u16).mnemonic.append_to(&mut text));
-        xxh3_64(&text)
+/// A program has few distinct sets of mnemonics, so each thread keeps the loose hashes of those that it has seen lately.
+struct Seen {
+    /// By a key that is quicker to take: the sum of a random number for each mnemonic.
+    hashes: Vec<(u64, u64)>,
+    /// For each mnemonic, the last block that had it, counting all that the thread has hashed.
+    last_holders: Vec<u64>,
+    blocks: u64,
+}
+
+thread_local! {
+    static SEEN: RefCell<Seen> =
+        RefCell::new(Seen { hashes: vec![(0, 0); SETS_KEPT], last_holders: vec![0; MOST_MNEMONICS], blocks: 0 });
+}
+
+impl Seen {
+    /// The loose hash, and [`Block::mnemonics`](crate::binary::Block). `salt` tells decoders apart.
+    fn loose_hash(&mut self, decoder: &dyn Decoder, salt: u64, code: &[Instruction]) -> (u64, u64) {
+        let (mut key, mut folded) = (salt, 0);
+        self.blocks += 1;
+        self.last_holders[0] = self.blocks;
+        for row in code {
+            let last_holder = std::mem::replace(&mut self.last_holders[usize::from(row.mnemonic)], self.blocks);
+            let is_first = u64::from(last_holder != self.blocks);
+            key = key.wrapping_add(mix(row.mnemonic.into(), 0) * is_first);
+            folded |= is_first << (u32::from(row.mnemonic).wrapping_mul(0x9E37_79B9) >> 26);
+        }
+        let known = &mut self.hashes[(key >> 32) as usize % SETS_KEPT];
+        if known.0 != key {
+            *known = (key, loose_hash(decoder, code));
+        }
+        (known.1, folded)
+    }
+}
+
+fn loose_hash(decoder: &dyn Decoder, code: &[Instruction]) -> u64 {
+    let counted = code.iter().filter(|row| row.mnemonic != 0);
+    let mut mnemonics: SmallVec<[u32; 32]> =
+        counted.map(|row| u32::from(row.mnemonic) << 16 | u32::from(row.opcode)).collect();
+    mnemonics.sort_unstable();
+    mnemonics.dedup_by_key(|both| *both >> 16);
+    let mut text = Vec::with_capacity(16 * mnemonics.len());
+    mnemonics.iter().for_each(|&both| decoder.spelling(both as u16).mnemonic.append_to(&mut text));
+    xxh3_64(&text)
+}
+
+pub fn hash_blocks(image: &Image, listing: &Listing, cfg: &mut Cfg) {
+    let salt = mix(image.decoder.release().into(), image.elf.architecture as u64 + 1);
+    let loose: Vec<u64> = SEEN.with_borrow_mut(|seen| {
+        let hashes = cfg.blocks.iter_mut().map(|block| {
+            let (hash, mnemonics) =
+                seen.loose_hash(&*image.decoder, salt, &listing.instructions[rows(&block.instructions)]);
+            block.mnemonics = mnemonics;
+            hash
+        });
+        hashes.collect()
     });
-    let loose: Vec<u64> = loose.collect();
 
     // A block's predecessors are the jumps to it, by address, and then the block that falls into it.
     let mut predecessors = vec![0; loose.len()];

@@ -61,7 +61,7 @@ pub fn cfg(image: &Image, references: &References, id: FuncId) -> Option<Cfg> {
             cfg.blocks[jump.block].exit = Exit::TailCall;
         }
     }
-    hashes::hash_blocks(decoder, &listing, &mut cfg);
+    hashes::hash_blocks(image, &listing, &mut cfg);
     cfg.hash = function_hash(decoder, [&listing.instructions[..]]);
     cfg.strict_mode_hash = strict_mode_hash.unwrap_or(cfg.hash);
     cfg.table_neighbours = listing.tables.iter().filter_map(|table| table.stopped_by).collect();

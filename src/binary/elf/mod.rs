@@ -13,7 +13,7 @@ pub use debug_file::find_debug_file;
 use memmap2::Mmap;
 use object::read::elf::{ElfFile64, FileHeader, ProgramHeader, SectionHeader};
 use object::{LittleEndian as LE, Object, ObjectSection, Pod, elf};
-pub use relocations::{DynamicRelocations, Relocation, RelocationKind, StaticRelocations};
+pub use relocations::{DynamicRelocations, Relocation, RelocationKind, Relocations, StaticRelocations};
 pub use symbols::{Symbol, SymbolKind, Symbols};
 pub use unwind::{CallRange, Frame, FrameRule, call_ranges, frame_rule, frames};
 

@@ -11,6 +11,8 @@ use super::{Elf, Section};
 
 type Record = elf::Rela64<LE>;
 
+const SIGNPOST_EVERY: usize = 8;
+
 /// What the architectures' relocation types have in common.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RelocationKind {
@@ -61,6 +63,8 @@ struct Sorted {
     symbols: SymbolTable,
     /// Only where the file has them in another order.
     copy: Option<Vec<Record>>,
+    /// The addresses of a few records, which are quicker to search than all.
+    signposts: Vec<u64>,
 }
 
 impl Sorted {
@@ -71,16 +75,55 @@ impl Sorted {
             copy.sort_by_key(|record| record.r_offset.get(LE));
             copy
         });
-        Self { section, symbols: SymbolTable::new(elf, Some(elf.sections[section].link as usize)), copy }
+        let posted = copy.as_deref().unwrap_or(records).iter().step_by(SIGNPOST_EVERY);
+        let signposts = posted.map(|record| record.r_offset.get(LE)).collect();
+        Self { section, symbols: SymbolTable::new(elf, Some(elf.sections[section].link as usize)), copy, signposts }
     }
 
-    fn within(&self, addresses: Range<u64>) -> impl Iterator<Item = Relocation> {
+    fn records(&self) -> &[Record] {
         let elf = &self.symbols.elf;
-        let records = self.copy.as_deref().unwrap_or_else(|| elf.records(&elf.sections[self.section]));
-        let first = records.partition_point(|record| record.r_offset.get(LE) < addresses.start);
-        let symbols = self.symbols.records();
-        let records = records[first..].iter().take_while(move |record| record.r_offset.get(LE) < addresses.end);
-        records.map(|record| Relocation::new(record, symbols))
+        self.copy.as_deref().unwrap_or_else(|| elf.records(&elf.sections[self.section]))
+    }
+
+    fn within(&self, addresses: Range<u64>) -> Relocations<'_> {
+        let near = self.signposts.partition_point(|&address| address < addresses.start).saturating_sub(1);
+        let records = &self.records()[near * SIGNPOST_EVERY..];
+        let mut found = Relocations { records, symbols: self.symbols.records(), end: addresses.end };
+        found.skip_to(addresses.start);
+        found
+    }
+}
+
+/// Those in a range of addresses, in order.
+#[derive(Default)]
+pub struct Relocations<'a> {
+    records: &'a [Record],
+    symbols: &'a [elf::Sym64<LE>],
+    end: u64,
+}
+
+impl Relocations<'_> {
+    /// The first one in `bytes`. Each call must ask for a range no lower than the last.
+    #[inline]
+    pub fn first_in(&mut self, bytes: Range<u64>) -> Option<Relocation> {
+        self.skip_to(bytes.start);
+        let record = self.records.first().filter(|record| record.r_offset.get(LE) < bytes.end.min(self.end))?;
+        Some(Relocation::new(record, self.symbols))
+    }
+
+    fn skip_to(&mut self, address: u64) {
+        let passed = self.records.iter().take_while(|record| record.r_offset.get(LE) < address).count();
+        self.records = &self.records[passed..];
+    }
+}
+
+impl Iterator for Relocations<'_> {
+    type Item = Relocation;
+
+    #[inline]
+    fn next(&mut self) -> Option<Relocation> {
+        let record = self.records.split_off_first().filter(|record| record.r_offset.get(LE) < self.end)?;
+        Some(Relocation::new(record, self.symbols))
     }
 }
 
@@ -130,8 +173,8 @@ impl StaticRelocations {
     }
 
     /// Those in a range that lies in one section.
-    pub fn within(&self, range: Range<u64>) -> impl Iterator<Item = Relocation> {
+    pub fn within(&self, range: Range<u64>) -> Relocations<'_> {
         let section = self.0.iter().find(|(addresses, _)| addresses.contains(&range.start));
-        section.map(|(_, section)| section.within(range)).into_iter().flatten()
+        section.map(|(_, section)| section.within(range)).unwrap_or_default()
     }
 }

@@ -43,6 +43,8 @@ pub struct Symbol {
 pub struct Symbols {
     table: SymbolTable,
     pub sorted: Vec<Symbol>,
+    /// Those of `sorted`, which are quicker to search on their own.
+    addresses: Vec<u64>,
     /// The stretches of code sections that mapping symbols mark as data.
     pub data_in_code: Vec<Range<u64>>,
 }
@@ -87,7 +89,8 @@ impl Symbols {
             reach = reach.max(symbol.address + symbol.size);
             symbol.reach = reach;
         }
-        Ok(Self { table, sorted, data_in_code: marked_data(markers) })
+        let addresses = sorted.iter().map(|symbol| symbol.address).collect();
+        Ok(Self { table, sorted, addresses, data_in_code: marked_data(markers) })
     }
 
     pub fn name(&self, symbol: &Symbol) -> &[u8] {
@@ -103,14 +106,14 @@ impl Symbols {
 
     /// The symbols from this address on.
     pub fn from(&self, address: u64) -> &[Symbol] {
-        &self.sorted[self.sorted.partition_point(|symbol| symbol.address < address)..]
+        &self.sorted[self.addresses.partition_point(|&start| start < address)..]
     }
 
     /// The innermost symbol that covers this address. One without a size covers only its own.
     pub fn containing(&self, address: u64) -> Option<&Symbol> {
         /// Bounds the search where one symbol spans a great many others.
         const MAX_NESTED: usize = 64;
-        let before = &self.sorted[..self.sorted.partition_point(|symbol| symbol.address <= address)];
+        let before = &self.sorted[..self.addresses.partition_point(|&start| start <= address)];
         let nearby = before.iter().rev().take(MAX_NESTED).take_while(|symbol| symbol.reach >= address);
         let mut covering = nearby.filter(|symbol| address - symbol.address < symbol.size.max(1));
         let last = covering.next()?;

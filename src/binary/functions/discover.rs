@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::naming::Namer;
 use super::{AddressIndex, Details, FuncId, Function, Functions, fragments};
-use crate::binary::elf::{DynamicRelocations, Elf, Frame, Symbol, SymbolKind, Symbols, frames};
+use crate::binary::elf::{DynamicRelocations, Elf, Frame, Symbol, SymbolKind, Symbols};
 use crate::names;
 
 /// An entry of the PLT.
@@ -44,12 +44,12 @@ impl Draft {
 pub fn discover(
     elf: &Elf,
     symbols: &Symbols,
+    frames: &[Frame],
     dynamic: &DynamicRelocations,
     stubs_in: impl Fn(&str, u64, &[u8]) -> Vec<Stub>,
 ) -> Functions {
-    let frames = frames(elf);
     let mut inner_symbols = Vec::new();
-    let mut drafts = from_symbols(elf, symbols, &frames, &mut inner_symbols);
+    let mut drafts = from_symbols(elf, symbols, frames, &mut inner_symbols);
 
     let mut stubs = Vec::new();
     for section in PLT_SECTIONS.iter().filter_map(|name| elf.section(name)).filter(|section| section.has_contents()) {
@@ -80,7 +80,8 @@ pub fn discover(
     let mut aliases = Vec::new();
     for (draft, id) in drafts.into_iter().zip(0..) {
         rows.push(draft.function);
-        details.push(draft.details);
+        let first_alias = aliases.len() as u32;
+        details.push(Details { aliases: first_alias..first_alias + draft.aliases.len() as u32, ..draft.details });
         aliases.extend(draft.aliases.into_iter().map(|alias| (FuncId(id), alias)));
     }
     let (by_address, by_name) = (AddressIndex::new(&rows), OnceLock::new());
@@ -139,14 +140,14 @@ fn from_symbols(elf: &Elf, symbols: &Symbols, frames: &[Frame], inner_symbols: &
     drafts
 }
 
+/// A stub to one of the binary's own functions takes its primary name, whichever alias is called.
 fn name_stub(stub: &Stub, dynamic: &DynamicRelocations, functions: &[Draft]) -> Option<Draft> {
-    let name = match dynamic.at(stub.slot)? {
-        // A slot without a symbol is filled by an indirect function's resolver.
-        (relocation, b"") => {
-            let resolver = functions.binary_search_by_key(&relocation.target(), |draft| draft.function.address).ok()?;
-            functions[resolver].function.name.as_str().into()
-        }
-        (_, symbol) => names::from_bytes(symbol),
+    let (relocation, symbol) = dynamic.at(stub.slot)?;
+    // A slot without a symbol is filled by an indirect function's resolver.
+    let address = if symbol.is_empty() { relocation.target() } else { relocation.symbol_address };
+    let name = match functions.binary_search_by_key(&address, |draft| draft.function.address) {
+        Ok(row) => functions[row].function.name.as_str().into(),
+        Err(_) => (!symbol.is_empty()).then(|| names::from_bytes(symbol))?,
     };
     let mut draft = Draft::new([&name, "@PLT"].concat(), stub.address, stub.size.into());
     draft.details.slot = Some(stub.slot);

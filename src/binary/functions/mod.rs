@@ -13,6 +13,8 @@ use index::AddressIndex;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::cfg::rows;
+
 /// A row of [`Binary::functions`](super::Binary::functions).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FuncId(pub u32);
@@ -46,6 +48,7 @@ impl Function {
 pub struct Details {
     /// The rows of the sorted symbols that name it.
     pub symbols: Range<u32>,
+    aliases: Range<u32>,
     /// The offset of its unwind entry.
     pub frame: Option<u32>,
     pub exception_table: Option<u64>,
@@ -90,8 +93,7 @@ impl Functions {
     }
 
     pub fn aliases(&self, id: FuncId) -> impl Iterator<Item = &str> {
-        let rest = &self.aliases[self.aliases.partition_point(|(owner, _)| *owner < id)..];
-        rest.iter().take_while(move |(owner, _)| *owner == id).map(|(_, name)| name.as_str())
+        self.aliases[rows(&self.details[id.index()].aliases)].iter().map(|(_, name)| name.as_str())
     }
 
     /// Every name, the primary ones last.

@@ -1,24 +1,22 @@
 //! Which operands llvm-bolt reads as addresses, and relative to which symbol.
 
-use std::iter::Peekable;
-
 use iced_x86::{Instruction, OpKind};
 use object::elf;
 
 use super::operand::Field;
-use crate::binary::elf::Relocation;
+use crate::binary::elf::{Relocation, Relocations};
 use crate::binary::image::Image;
 
 /// Follows one function's instructions in order, beside its relocations.
-pub struct Addresses<'a, R: Iterator> {
+pub struct Addresses<'a> {
     image: &'a Image,
     release: u32,
-    relocations: Peekable<R>,
+    relocations: Relocations<'a>,
 }
 
-impl<'a, R: Iterator<Item = Relocation>> Addresses<'a, R> {
-    pub fn new(image: &'a Image, release: u32, relocations: R) -> Self {
-        Self { image, release, relocations: relocations.peekable() }
+impl<'a> Addresses<'a> {
+    pub fn new(image: &'a Image, release: u32, relocations: Relocations<'a>) -> Self {
+        Self { image, release, relocations }
     }
 
     /// The address that an operand stands for, and the start of the symbol that it counts from.
@@ -70,7 +68,6 @@ impl<'a, R: Iterator<Item = Relocation>> Addresses<'a, R> {
         let immediate = instruction.next_ip() - immediate_size;
         let bytes =
             if field == Field::Immediate { immediate..instruction.next_ip() } else { instruction.ip()..immediate };
-        while self.relocations.next_if(|relocation| relocation.address < bytes.start).is_some() {}
-        self.relocations.peek().copied().filter(|relocation| bytes.contains(&relocation.address))
+        self.relocations.first_in(bytes)
     }
 }

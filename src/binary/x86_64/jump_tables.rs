@@ -97,6 +97,6 @@ pub fn read(image: &Image, body: &Body, code: &[Instruction], own: &[(u64, bool)
 fn is_known(image: &Image, start: &TableStart) -> bool {
     let owner = image.body(start.function);
     let is_jumped_through =
-        || scan(image, &owner).is_some_and(|scan| scan.table_starts.contains(&(start.address, true)));
+        || scan(image, &owner, |_, _| Some(())).is_some_and(|scan| scan.table_starts.contains(&(start.address, true)));
     image.relocations.is_some() || is_jumped_through()
 }

@@ -11,9 +11,9 @@ use super::table::Opcode;
 use super::{X86_64, jump_tables};
 use crate::binary::cfg::{self, Condition, Memory, Role};
 use crate::binary::decoder::TableStart;
-use crate::binary::elf::Relocation;
+
 use crate::binary::image::{Body, Image};
-use crate::binary::listing::{Destination, Guess, IndirectJump, Listing, Transfer};
+use crate::binary::listing::{Destination, Guess, IndirectJump, Listing, Table, Transfer};
 
 const LOCK: u8 = 0xf0;
 /// The table keeps `LOCK_PREFIX` under a code that no instruction has.
@@ -24,37 +24,54 @@ const JUMP_KEY: usize = Code::Jmp_rel32_64 as usize * FORMS;
 const OTHER_CONDITION: Condition = Condition(16);
 
 pub fn list(x86: &X86_64, image: &Image, body: &Body, all_tables: &[TableStart]) -> Option<Listing> {
-    let Scan { code, patterns, table_starts } = scan(image, body)?;
-    let tables = jump_tables::read(image, body, &code, &table_starts, all_tables);
     let mut lister = Lister {
         x86,
         image,
         body,
-        listing: Listing { tables, ..Listing::with_capacity(code.len()) },
-        patterns: patterns.into_iter(),
+        listing: Listing::with_capacity(body.code.len() / 3 + 1),
         features: Features::new(image, body),
         addresses: Addresses::new(image, x86.release, image.relocations_in(body.addresses())),
         last_epilogue: None,
+        mentions: Vec::new(),
+        dispatches: Vec::new(),
     };
-    code.iter().try_for_each(|instruction| lister.add(instruction))?;
+    let Scan { code, table_starts } = scan(
+        image,
+        body,
+        #[inline(always)]
+        |instruction, pattern| lister.add(instruction, pattern),
+    )?;
+    lister.add_tables(jump_tables::read(image, body, &code, &table_starts, all_tables));
+    lister.listing.instructions.shrink_to_fit();
     Some(lister.listing)
 }
 
-struct Lister<'a, R: Iterator> {
+/// An operand that may prove to refer to a jump table, which adds less to the strict hash than other data does.
+struct Mention {
+    displacement: Option<u64>,
+    symbol: Option<u64>,
+    /// In the strict text: where it starts, where its symbol's value ends, and where it ends.
+    text: [usize; 3],
+}
+
+struct Lister<'a> {
     x86: &'a X86_64,
     image: &'a Image,
     body: &'a Body<'a>,
     listing: Listing,
-    patterns: std::vec::IntoIter<(Pattern, u64)>,
+
     features: Features<'a>,
-    addresses: Addresses<'a, R>,
+    addresses: Addresses<'a>,
     last_epilogue: Option<u32>,
+    mentions: Vec<Mention>,
+    /// Rows of the indirect jumps, each with the address of its table.
+    dispatches: Vec<(usize, u64)>,
 }
 
-impl<'a, R: Iterator<Item = Relocation>> Lister<'a, R> {
+impl<'a> Lister<'a> {
     /// `None` if LLVM does not know the instruction.
     #[inline(always)]
-    fn add(&mut self, instruction: &Instruction) -> Option<()> {
+    fn add(&mut self, instruction: &Instruction, pattern: Option<(Pattern, u64)>) -> Option<()> {
         let mut offset = (instruction.ip() - self.body.address) as u32;
         if instruction.has_lock_prefix() && self.body.code[offset as usize] == LOCK {
             self.push(offset, LOCK_KEY, (Role::Other, None, Memory::None), None)?;
@@ -66,7 +83,7 @@ impl<'a, R: Iterator<Item = Relocation>> Lister<'a, R> {
 
         let transfer = match instruction.code() {
             Code::Call_rm64 => Some(Transfer::Call(destination(instruction))),
-            Code::Jmp_rm64 => match self.indirect_jump(instruction)? {
+            Code::Jmp_rm64 => match self.indirect_jump(instruction, pattern?) {
                 Transfer::Jump(target) => return self.add_jump(offset, target),
                 transfer => Some(transfer),
             },
@@ -158,44 +175,64 @@ impl<'a, R: Iterator<Item = Relocation>> Lister<'a, R> {
 
     #[inline(never)]
     fn push_address(&mut self, instruction: &Instruction, field: Field, value: i64, is_transfer: bool) {
-        let (image, tables, place) = (self.image, &self.listing.tables, instruction.memory_displacement64());
-        let table_at = |address| tables[..tables.partition_point(|table| table.address <= address)].last();
-        if field == Field::Displacement && table_at(place).is_some_and(|table| table.address == place) {
-            return;
+        let (image, start) = (self.image, self.listing.strict_text.len());
+        let (mut named, mut symbol_end) = (None, start);
+        match self.addresses.of(instruction, field, value, is_transfer) {
+            None => self.listing.push_operand(value),
+            Some((address, symbol)) => {
+                if self.body.contains(address) && address != self.body.address {
+                    self.listing.taken_labels.push(address);
+                }
+                named = image.code_symbol(symbol);
+                self.listing.push_reference(named, 0);
+                symbol_end = self.listing.strict_text.len();
+                if named.is_some() || image.code_symbol(address).is_some() {
+                    self.listing.push_reference(None, address.wrapping_sub(symbol) as i64);
+                }
+            }
         }
-        let Some((address, symbol)) = self.addresses.of(instruction, field, value, is_transfer) else {
-            return self.listing.push_operand(value);
-        };
-        let is_in_table = table_at(symbol).is_some_and(|table| table.contains(symbol));
-        if self.body.contains(address) && address != self.body.address {
-            self.listing.taken_labels.push(address);
-        }
-        let value = image.code_symbol(symbol);
-        if value.is_some() || image.code_symbol(address).is_some() {
-            self.listing.push_reference(value.filter(|_| !is_in_table), address.wrapping_sub(symbol) as i64);
-        }
+        let displacement = (field == Field::Displacement).then(|| instruction.memory_displacement64());
+        let text = [start, symbol_end, self.listing.strict_text.len()];
+        self.mentions.push(Mention { displacement, symbol: named, text });
     }
 
-    fn indirect_jump(&mut self, jump: &Instruction) -> Option<Transfer> {
-        let (pattern, start) = self.patterns.next()?;
+    /// A table's own address adds nothing to the hash, and a symbol in a table has no value.
+    fn add_tables(&mut self, tables: Vec<Table>) {
+        let table_at = |address| tables[..tables.partition_point(|table| table.address <= address)].last();
+        let unhashed = |&Mention { displacement, symbol, text: [start, symbol_end, end] }: &Mention| {
+            if displacement.is_some_and(|place| table_at(place).is_some_and(|table| table.address == place)) {
+                return Some(start..end);
+            }
+            table_at(symbol?)?.contains(symbol?).then_some(start..symbol_end)
+        };
+        self.listing.erase_text(&self.mentions.iter().filter_map(unhashed).collect::<Vec<_>>());
+        for &(jump, address) in &self.dispatches {
+            let row = tables.partition_point(|table| table.address < address);
+            self.listing.indirect_jumps[jump].guess = Guess::Table(row as u32);
+        }
+        self.listing.tables = tables;
+    }
+
+    fn indirect_jump(&mut self, jump: &Instruction, (pattern, start): (Pattern, u64)) -> Transfer {
         let guess = match pattern {
             Pattern::Table { address, .. } => {
-                Guess::Table(self.listing.tables.partition_point(|table| table.address < address) as u32)
+                self.dispatches.push((self.listing.indirect_jumps.len(), address));
+                Guess::Unknown
             }
             Pattern::TailCall => Guess::TailCall,
             Pattern::None => Guess::Unknown,
             Pattern::Fixed(target) => {
                 self.listing.taken_labels.push(target);
-                return Some(Transfer::Jump(target));
+                return Transfer::Jump(target);
             }
         };
-        Some(self.listing.note_indirect(IndirectJump {
+        self.listing.note_indirect(IndirectJump {
             guess,
             destination: destination(jump),
             pattern_start: (start - self.body.address) as u32,
             last_epilogue: self.last_epilogue,
             tail_call_opcode: (Code::Jmp_rm32 as usize * FORMS + operand::key(jump) % FORMS) as u16,
-        }))
+        })
     }
 }
 

@@ -39,6 +39,10 @@ fn decode(code: &[u8], address: u64) -> iced_x86::Decoder<'_> {
 }
 
 impl Decoder for X86_64 {
+    fn release(&self) -> u32 {
+        self.release
+    }
+
     fn relocation_kind(&self, r_type: elf::RelocationType) -> RelocationKind {
         match r_type {
             elf::R_X86_64_64 | elf::R_X86_64_32 | elf::R_X86_64_32S => RelocationKind::Address,

@@ -8,19 +8,26 @@ use crate::binary::image::{Body, Image};
 
 pub struct Scan {
     pub code: Vec<Instruction>,
-    /// For each indirect jump, with the address where its pattern starts.
-    pub patterns: Vec<(Pattern, u64)>,
+
     /// Sorted addresses, and whether the table there is relative.
     pub table_starts: Vec<(u64, bool)>,
 }
 
-pub fn scan(image: &Image, body: &Body) -> Option<Scan> {
+/// `visit` gets each instruction while the processor can still predict its kind, and for an indirect jump its pattern
+/// with the address where that starts.
+#[inline(always)]
+pub fn scan(
+    image: &Image,
+    body: &Body,
+    mut visit: impl FnMut(&Instruction, Option<(Pattern, u64)>) -> Option<()>,
+) -> Option<Scan> {
     let mut code = Vec::with_capacity(body.code.len() / 3 + 1);
-    let (mut patterns, mut table_starts) = (Vec::new(), Vec::new());
+    let mut table_starts = Vec::new();
     let mut decoder = decode(body.code, body.address);
     while decoder.can_decode() {
         let instruction = code.push_mut(Instruction::default());
         decoder.decode_out(instruction);
+        let mut explained = None;
         match instruction.code() {
             Code::INVALID => {
                 // Assembly without sizes can take in the zeros that pad it.
@@ -33,7 +40,7 @@ pub fn scan(image: &Image, body: &Body) -> Option<Scan> {
                 if let Pattern::Table { address, is_relative } = pattern {
                     table_starts.push((address, is_relative));
                 }
-                patterns.push((pattern, start));
+                explained = Some((pattern, start));
             }
             // With relocations to vouch for it, a table needs no jump through it.
             _ if instruction.is_ip_rel_memory_operand() && image.relocations.is_some() => {
@@ -42,8 +49,9 @@ pub fn scan(image: &Image, body: &Body) -> Option<Scan> {
             }
             _ => {}
         }
+        visit(code.last()?, explained)?;
     }
     table_starts.sort_unstable();
     table_starts.dedup_by_key(|start| start.0);
-    Some(Scan { code, patterns, table_starts })
+    Some(Scan { code, table_starts })
 }

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use arrayvec::ArrayVec;
 use iced_x86::Code;
 
 use super::operand::{FORMS, Source};
@@ -12,7 +13,7 @@ const LISTS: &str = include_str!("../../../datasets/opcodes/x86_64/lists.tsv");
 
 pub struct Opcode {
     pub spelling: Spelling,
-    pub operands: Vec<Source>,
+    pub operands: ArrayVec<Source, 8>,
 }
 
 type Forms = [Option<Opcode>; FORMS];

@@ -148,3 +148,22 @@ fn the_unwind_data_tells_where_a_frame_is_linked() {
     assert_eq!(states(&open("throws-gcc"), "_Z5totali", [0, 1, 40]), [false, false, true].map(Some));
     assert_eq!(states(&open("arm"), "branches", [0, 4, 8]), [None; 3]);
 }
+
+#[test]
+fn the_survey_and_the_graph_agree_on_which_functions_never_return() {
+    let mut seen = [0; 2];
+    for binary in std::fs::read_dir(super::fixture("built")).unwrap() {
+        let Ok(binary) = Binary::open(&binary.unwrap().path(), &OpenOptions::default()) else {
+            continue;
+        };
+        for (id, cfg) in super::ids(&binary).filter_map(|id| Some((id, binary.cfg(id)?))) {
+            let exits = || cfg.blocks.iter().map(|block| block.exit);
+            let returns = exits().any(|exit| matches!(exit, Exit::Return | Exit::TailCall | Exit::Unknown));
+            // The survey does not follow tables, nor read a jump to the function's end as padding.
+            let is_plain = !exits().any(|exit| exit == Exit::Table) && binary.function(id).name != "past_the_end";
+            assert!(!is_plain || binary.never_returns(id) != returns, "{}", binary.function(id).name);
+            seen[usize::from(returns)] += 1;
+        }
+    }
+    assert!(seen[0] > 10 && seen[1] > 100, "{seen:?}");
+}

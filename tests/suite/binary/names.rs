@@ -1,8 +1,13 @@
 //! Finding functions by name and by address.
 
+use std::collections::BTreeSet;
+use std::process::Command;
+
+use profmatch::binary::Binary;
 use profmatch::names;
 
 use super::{id, open};
+use crate::support::Expect;
 
 #[test]
 fn namesakes_are_numbered_by_address_and_found_by_file() {
@@ -53,4 +58,22 @@ fn file_offsets_lead_to_the_addresses_of_code() {
     let offset = file.windows(binary.code(function).len()).position(|bytes| bytes == binary.code(function)).unwrap();
     assert_eq!(binary.address_of_file_offset(offset as u64), Some(binary.function(function).address));
     assert_eq!(binary.address_of_file_offset(0), None);
+}
+
+#[test]
+#[ignore = "needs clang-22, lld-22 and llvm-bolt-22"]
+fn a_stub_takes_the_primary_name_of_its_function() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (source, library) = (scratch.path().join("a.c"), scratch.path().join("a.so"));
+    let code = "int first(int x) { return x + 1; } int second(int) __attribute__((alias(\"first\")));
+        int puts(const char *); int both(int x) { return first(x) * second(puts(\"\")); }";
+    std::fs::write(&source, code).unwrap();
+    Command::new("clang-22").args(["-shared", "-fPIC", "-fuse-ld=lld", "-o"]).args([&library, &source]).succeeds();
+    let log = Command::new("llvm-bolt-22").arg(&library).args(["-v=1", "-o", "/dev/null"]).succeeds();
+    let theirs: BTreeSet<_> = log.split_whitespace().filter(|word| word.ends_with("@PLT")).collect();
+
+    let binary = Binary::open(&library, &Default::default()).unwrap();
+    let ours = binary.functions().iter().map(|function| function.name.as_str()).filter(|name| name.ends_with("@PLT"));
+    assert_eq!(ours.collect::<BTreeSet<_>>(), theirs);
+    assert!(theirs.contains("puts@PLT") && theirs.contains("first@PLT") != theirs.contains("second@PLT"));
 }
