@@ -43,7 +43,7 @@ impl Matching {
         let files =
             ProfileFiles { profiles: vec![profile.into()], old_binary: old.map(Into::into), ..Default::default() };
         let inputs = Inputs::open(binary, &[files], &self.open_options())?;
-        let repair = inputs.repair(&self.match_options())?;
+        let repair = inputs.repair(&self.match_options(), crate::repair::Rows::Functions)?;
         super::warn(&repair.warnings);
         repair.refusal().map_or(Ok((inputs.binary, repair.profile)), |refusal| Err(refusal.into()))
     }

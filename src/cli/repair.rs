@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::options::Matching;
 
 use crate::profile;
-use crate::repair::{Inputs, ProfileFiles, Repair, Verdict};
+use crate::repair::{Inputs, ProfileFiles, Repair, Rows, Verdict};
 
 /// Carry a stale profile onto a new binary
 #[derive(clap::Args)]
@@ -53,13 +53,13 @@ enum Summary {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let Args { profile: profiles, old_binary, bolted_binary, target } = args;
-    target.repair(&[ProfileFiles { profiles, old_binary, bolted_binary, weight: None }])
+    rayon::scope(|_| target.repair(&[ProfileFiles { profiles, old_binary, bolted_binary, weight: None }]))
 }
 
 impl Target {
     pub fn repair(&self, recordings: &[ProfileFiles]) -> Result<ExitCode> {
         let inputs = Inputs::open(&self.binary, recordings, &self.matching.open_options())?;
-        let repair = inputs.repair(&self.matching.match_options())?;
+        let repair = inputs.repair(&self.matching.match_options(), Rows::Functions)?;
         super::warn(&repair.warnings);
         if repair.refusal().is_none() {
             profile::save(&repair.profile, &inputs.binary, &self.output, inputs.bolt_version)?;

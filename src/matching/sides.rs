@@ -1,12 +1,13 @@
 //! The old and the new functions, and how alike any two of them are.
 
+use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{MatchOptions, Matches, stubs, traits};
-use crate::binary::{Binary, CallSite, Cfg, Exit, FuncId};
+use crate::binary::{Binary, CallSite, Cfg, FuncId};
 use crate::callgraph::CallGraph;
 use crate::names;
 use crate::profile::{FunctionProfile, Hashes, Profile};
@@ -14,6 +15,9 @@ use crate::profile::{FunctionProfile, Hashes, Profile};
 // How hard a change in block count cuts the likeness.
 const SIZE_EXPONENT: f32 = 0.4;
 const PLACE_WEIGHT: f32 = 0.3;
+
+// In bytes. A twin whose cold blocks are longer on average is left to the next stage.
+const LONG_BLOCK: u32 = 96;
 
 pub struct Sides<'a> {
     pub profile: &'a Profile,
@@ -25,6 +29,8 @@ pub struct Sides<'a> {
     pub total_weight: f64,
     pub old_stable: Vec<u64>,
     pub new_stable: Vec<u64>,
+    /// The other stable keys of the new functions that have aliases, sorted.
+    pub new_alias_keys: Vec<(FuncId, u64)>,
     /// The function behind each new one, which differs for a stub, and the id behind each old stub's.
     new_targets: Vec<FuncId>,
     old_targets: FxHashMap<u32, u32>,
@@ -32,16 +38,18 @@ pub struct Sides<'a> {
     callee_names: FxHashMap<u32, &'a str>,
     /// Each old function's traits with their share of its identity. Rare ones have more.
     old_traits: Vec<Vec<(u32, f32)>>,
-    /// How many old functions have each trait.
-    holders: FxHashMap<u32, u32>,
+    /// Of the traits that several old functions have, and of any other.
+    rarities: FxHashMap<u32, f32>,
+    top_rarity: f32,
     sketches: Vec<OnceLock<Sketch>>,
     pub(super) old_graph: OnceLock<anyhow::Result<CallGraph>>,
 }
 
 pub struct OldSize {
+    /// Only an estimate, without the old binary.
     pub bytes: u32,
-    /// False if it is only an estimate.
-    pub is_known: bool,
+    /// The sizes that the same instructions may come to, with other operands and padding.
+    pub if_unchanged: RangeInclusive<u32>,
 }
 
 /// What matching needs of a new function, at a small part of its CFG's memory.
@@ -51,7 +59,7 @@ pub struct Sketch {
     pub hashes: [u64; 2],
     pub block_count: u32,
     pub instruction_count: u32,
-    pub never_returns: bool,
+
     /// Sorted.
     pub traits: Box<[u32]>,
     pub callees: Box<[FuncId]>,
@@ -66,6 +74,11 @@ impl<'a> Sides<'a> {
     ) -> Self {
         let new_targets = stubs::targets(new);
         let own_keys: Vec<_> = new.functions().par_iter().map(|function| traits::stable_key(&function.name)).collect();
+        let other_keys = |(row, &own): (usize, &u64)| {
+            let (id, symbol) = (FuncId(row as u32), names::symbol(&new.functions()[row].name));
+            let keys = new.aliases(id).filter(move |alias| names::symbol(alias) != symbol).map(traits::stable_key);
+            keys.filter(move |&key| key != own).map(move |key| (id, key))
+        };
         let weights: Vec<_> =
             profile.functions.par_iter().map(|function| function.weight(profile.header.kind) as f64).collect();
         let mut sides = Self {
@@ -77,13 +90,15 @@ impl<'a> Sides<'a> {
             options,
             old_stable: profile.functions.par_iter().map(|function| traits::stable_key(&function.name)).collect(),
             new_stable: new_targets.iter().map(|target| own_keys[target.index()]).collect(),
+            new_alias_keys: sorted(own_keys.par_iter().enumerate().flat_map_iter(other_keys).collect()),
             old_targets: old_binary
                 .map_or_else(|| stubs::from_counts(profile, new, &new_targets), stubs::from_old_binary),
             new_targets,
             rows_by_id: profile.functions.iter().zip(0..).map(|(function, row)| (function.id, row)).collect(),
             callee_names: profile.callee_names.iter().map(|(id, name)| (*id, name.as_str())).collect(),
             old_traits: Vec::new(),
-            holders: FxHashMap::default(),
+            rarities: FxHashMap::default(),
+            top_rarity: 0.0,
             sketches: new.functions().iter().map(|_| OnceLock::new()).collect(),
             old_graph: OnceLock::new(),
         };
@@ -153,14 +168,16 @@ impl<'a> Sides<'a> {
     /// From the old binary, or else from how far in the last block that ran lies.
     pub fn old_size(&self, row: u32) -> Option<OldSize> {
         if let Some((binary, id, _)) = self.old_code(row) {
-            return Some(OldSize { bytes: binary.function(id).size, is_known: true });
+            let bytes = binary.function(id).size;
+            return Some(OldSize { bytes, if_unchanged: with_slack(bytes, bytes) });
         }
         // A hash holds only 16 bits of its offset.
         let function = Some(self.old(row)).filter(|function| (1..1000).contains(&function.block_count))?;
         let last = function.blocks.last().filter(|_| self.has_block_hashes(row) && !self.profile.header.dfs_order)?;
-        let so_far = u32::from(last.hash.offset()) + 4 * last.instructions.min(1 << 16);
-        let is_known = last.index + 1 == function.block_count && last.index > 0;
-        Some(OldSize { bytes: so_far * function.block_count / (last.index + 1), is_known })
+        let (start, instructions) = (u32::from(last.hash.offset()), last.instructions.min(1 << 16));
+        let bytes = (start + 4 * instructions) * function.block_count / (last.index + 1);
+        let most = start + 12 * instructions + LONG_BLOCK * (function.block_count - last.index - 1);
+        Some(OldSize { bytes, if_unchanged: with_slack(start + instructions, most) })
     }
 
     fn hashes(&self, cfg: &Cfg) -> [u64; 2] {
@@ -188,17 +205,11 @@ impl<'a> Sides<'a> {
                 hashes: self.hashes(&cfg),
                 block_count: cfg.blocks.len() as u32,
                 instruction_count: cfg.instructions.len() as u32,
-                never_returns: never_returns(&cfg),
+
                 traits: sorted(found).into(),
                 callees: callees.into(),
             }
         })
-    }
-
-    /// Decodes nothing that has been sketched.
-    pub fn never_returns(&self, id: FuncId) -> bool {
-        let sketched = self.sketches[id.index()].get().map(|sketch| sketch.never_returns);
-        sketched.unwrap_or_else(|| self.new.peek_cfg(id).is_some_and(|cfg| never_returns(&cfg)))
     }
 
     pub fn old_traits(&self, row: u32) -> &[(u32, f32)] {
@@ -207,14 +218,17 @@ impl<'a> Sides<'a> {
 
     /// How much it says that two functions share this trait.
     pub fn rarity(&self, token: u32) -> f32 {
-        (self.profile.functions.len().max(100) as f32 / self.holders.get(&token).map_or(1.0, |&holders| holders as f32))
-            .ln_1p()
+        self.rarities.get(&token).copied().unwrap_or(self.top_rarity)
     }
 
     fn weigh_old_traits(&mut self) {
         let rows = 0..self.profile.functions.len() as u32;
         let mut all: Vec<_> = rows.into_par_iter().map(|row| self.list_old_traits(row)).collect();
-        all.iter().flatten().for_each(|&(token, _)| *self.holders.entry(token).or_default() += 1);
+        let mut held: Vec<_> = all.iter().flatten().map(|&(token, _)| token).collect();
+        held.par_sort_unstable();
+        let rarity = |holders: usize| (all.len().max(100) as f32 / holders as f32).ln_1p();
+        let shared = held.chunk_by(|a, b| a == b).filter(|same| same.len() > 1);
+        (self.rarities, self.top_rarity) = (shared.map(|same| (same[0], rarity(same.len()))).collect(), rarity(1));
         all.par_iter_mut().for_each(|listed| {
             listed.iter_mut().for_each(|(token, weight)| *weight *= self.rarity(*token));
             let total: f32 = listed.iter().map(|(_, weight)| weight).sum();
@@ -276,12 +290,12 @@ impl<'a> Sides<'a> {
 
     pub fn share_stable_name(&self, old: u32, new: FuncId) -> bool {
         let key = self.old_stable[old as usize];
-        self.new_stable[new.index()] == key || self.new.aliases(new).any(|alias| traits::stable_key(alias) == key)
+        self.new_stable[new.index()] == key || self.new_alias_keys.binary_search(&(new, key)).is_ok()
     }
 }
 
-fn never_returns(cfg: &Cfg) -> bool {
-    !cfg.blocks.iter().any(|block| matches!(block.exit, Exit::Return | Exit::TailCall | Exit::Unknown))
+fn with_slack(least: u32, most: u32) -> RangeInclusive<u32> {
+    (least - least / 8).saturating_sub(16)..=most.saturating_add(most / 8 + 16)
 }
 
 fn sorted<T: Ord>(mut items: Vec<T>) -> Vec<T> {

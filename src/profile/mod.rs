@@ -4,6 +4,7 @@
 //! binary's blocks. Pre-aggregated text and `perf` speak of addresses (`traces`), which become such records first.
 
 mod aggregated;
+mod counts;
 mod fdata;
 mod load;
 mod model;
@@ -21,6 +22,7 @@ pub mod yaml;
 use std::path::Path;
 
 use anyhow::Result;
+pub(crate) use counts::scaled;
 pub use load::{Parsed, load, read};
 pub use model::*;
 pub(crate) use sampled::Sampled;

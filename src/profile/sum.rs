@@ -1,5 +1,6 @@
 //! Adds up profiles of one build.
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{BlockProfile, FunctionProfile, Header, Kind, Profile};
@@ -170,15 +171,17 @@ pub fn join_calls(block: &mut BlockProfile) {
     });
 }
 
-/// Refuses counts whose sum would not fit the signed columns of the tables.
-pub fn check_size(profile: &Profile, unplaced: u64) -> Result<(), Problem> {
-    let own_counts = |function: &FunctionProfile| {
+/// Refuses counts whose sum would not fit the signed columns of the tables. Returns the profile's weight.
+pub fn check_size(profile: &Profile, unplaced: u64) -> Result<u64, Problem> {
+    let measure = |function: &FunctionProfile| {
         let blocks = function.blocks.iter().map(|block| block.count);
-        blocks.fold(function.external_entries.max(function.entries), u64::saturating_add)
+        let own_counts = blocks.fold(function.external_entries.max(function.entries), u64::saturating_add);
+        (function.weight(profile.header.kind), own_counts)
     };
-    let largest = profile.functions.iter().map(own_counts).fold(profile.weight().saturating_add(unplaced), u64::max);
-    if i64::try_from(largest).is_ok() {
-        return Ok(());
+    let measured = profile.functions.par_iter().with_min_len(64).map(measure);
+    let (weight, largest) = measured.reduce(|| (0, 0), |a, b| (a.0.saturating_add(b.0), a.1.max(b.1)));
+    if i64::try_from(largest.max(weight.saturating_add(unplaced))).is_ok() {
+        return Ok(weight);
     }
     Err(Problem::new(
         "counts_too_large",

@@ -193,13 +193,22 @@ pub fn write_in_order<T: Sync>(
     items_per_task: usize,
     format: impl Fn(&mut Vec<u8>, &T) + Sync,
 ) -> io::Result<()> {
-    for wave in items.chunks(items_per_task * 8 * rayon::current_num_threads()) {
-        let formatted = wave.par_chunks(items_per_task).map(|task| {
+    let format_wave = |wave: &[T]| -> Vec<Vec<u8>> {
+        let texts = wave.par_chunks(items_per_task).map(|task| {
             let mut text = Vec::with_capacity(1 << 16);
             task.iter().for_each(|item| format(&mut text, item));
             text
         });
-        formatted.collect::<Vec<_>>().iter().try_for_each(|text| out.write_all(text))?;
+        texts.collect()
+    };
+    let mut ready = Vec::new();
+    for wave in items.chunks(items_per_task * 2 * rayon::current_num_threads()).map(Some).chain([None]) {
+        // Other threads format the next wave while this one writes.
+        let texts = std::mem::take(&mut ready);
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| ready = wave.map(format_wave).unwrap_or_default());
+            texts.iter().try_for_each(|text: &Vec<u8>| out.write_all(text))
+        })?;
     }
     Ok(())
 }

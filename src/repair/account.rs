@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::{BlockMatch, Buckets, FunctionMatch, Ledger, Relation};
+use super::{BlockMatch, Buckets, FunctionMatch, Ledger, Relation, Rows};
 use crate::binary::FuncId;
 use crate::matching::{Matches, Sides, Stage};
 use crate::names;
@@ -30,18 +30,18 @@ pub struct Accountant<'a> {
     pub sides: &'a Sides<'a>,
     pub matches: &'a Matches,
     pub source: u32,
+    pub rows: Rows,
 }
 
 impl Accountant<'_> {
     /// `unplaced` is the weight that fitted no block when the profile was read. [`close`] adds what the output shows.
-    pub fn account(&self, mut landings: Vec<Landing>, unplaced: &[(String, u64)]) -> Ledger {
+    pub fn account(&self, landings: Vec<Vec<Landing>>, unplaced: &[(String, u64)]) -> Ledger {
         let mut ledger = Ledger::default();
-        landings.par_sort_by_key(|landing| (landing.old, landing.old_block));
-        let of_function = |old: u32| {
-            let from = &landings[landings.partition_point(|landing| landing.old < old)..];
-            self.rows(old, self.shares(old, &from[..from.partition_point(|landing| landing.old == old)]))
+        let of_function = |(mut landings, old): (Vec<Landing>, u32)| {
+            landings.sort_by_key(|landing| landing.old_block);
+            self.rows(old, self.shares(old, &landings))
         };
-        let rows: Vec<_> = (0..self.sides.profile.functions.len() as u32).into_par_iter().map(of_function).collect();
+        let rows: Vec<_> = landings.into_par_iter().zip(0..self.sides.weights.len() as u32).map(of_function).collect();
         for (row, blocks) in rows.into_iter().flatten() {
             let function = ledger.functions.len() as u32;
             ledger.blocks.extend(blocks.into_iter().map(|block| BlockMatch { function, ..block }));
@@ -71,12 +71,13 @@ impl Accountant<'_> {
     fn shares(&self, old: u32, mut landings: &[Landing]) -> Shares {
         let function = self.sides.old(old);
         let entries = if self.sides.profile.header.kind == Kind::Branches { function.entries } else { 0 };
-        let items = function.blocks.iter().zip(block_counts(function));
+        let counts = if self.rows == Rows::Functions { Vec::new() } else { block_counts(function) };
+        let items = function.blocks.iter().zip(counts.into_iter().chain(std::iter::repeat(0)));
         let items = items.map(|(block, count)| (Some(block.index), block.weight(), count));
         let (mut shares, matched) = (Shares::new(), self.matches.new_of(old));
         let is_exact = self.matches.get(old).is_some_and(|found| found.method == Stage::NameAndHash.name());
         for (block, weight, count) in [(None, entries, 0)].into_iter().chain(items) {
-            landings = &landings[landings.partition_point(|landing| landing.old_block < block)..];
+            landings = &landings[landings.iter().take_while(|landing| landing.old_block < block).count()..];
             let own =
                 landings.iter().take_while(|landing| landing.old_block == block).filter(|landing| landing.share > 0.0);
             let total: f64 = own.clone().map(|landing| landing.share).sum();
@@ -156,11 +157,11 @@ impl Accountant<'_> {
     }
 }
 
-/// Adds what only the summed output shows: its weight, its blocks' counts and the functions that are new in it.
+/// Adds what only the summed output shows: its blocks' counts and the functions that are new in it.
 pub fn close(ledger: &mut Ledger, output: &Profile) {
-    ledger.weight_written = output.weight();
     ledger.weight_inferred = ledger.weight_inferred.min(ledger.weight_written);
-    let counts: Vec<_> = output.functions.par_iter().map(block_counts).collect();
+    let listed = if ledger.blocks.is_empty() { &[] } else { &output.functions[..] };
+    let counts: Vec<_> = listed.par_iter().map(block_counts).collect();
     let row_of = |id: FuncId| output.functions.binary_search_by_key(&(id.0 + 1), |function| function.id).ok();
     let rows: Vec<_> = ledger.functions.iter().map(|row| row.new.and_then(row_of)).collect();
     for block in &mut ledger.blocks {

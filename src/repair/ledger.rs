@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::binary::FuncId;
-use crate::transfer::scaled;
+use crate::profile::scaled;
 
 /// Input weight by how it was carried. The four parts sum to the input's weight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -105,6 +105,15 @@ pub struct BlockMatch {
     pub method: &'static str,
     pub old_count: u64,
     pub new_count: u64,
+}
+
+/// Which rows a ledger is to have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rows {
+    /// Leaves [`Ledger::blocks`] empty, which is quicker.
+    Functions,
+    /// Both.
+    FunctionsAndBlocks,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -37,46 +37,17 @@ impl Repair {
 }
 
 /// Carries each source onto `new` and sums them.
-pub(crate) fn repair(new: &Binary, sources: &[Source], options: &MatchOptions) -> Result<Repair> {
+pub(crate) fn repair(new: &Binary, sources: &[Source], options: &MatchOptions, rows: Rows) -> Result<Repair> {
     let Some(first) = sources.first() else { bail!("there is no profile to repair") };
-    let (mut assembly, mut ledger, mut warnings) = (Assembly::default(), Ledger::default(), Vec::new());
-    let (mut origin, mut foreign, mut is_rewritten) = (None::<Origin>, None, false);
+    let mut total = Total::default();
     for (source, index) in sources.iter().zip(0..) {
-        let header = &source.loaded.profile.header;
-        sum::check_kinds(first.loaded.profile.header.kind, header.kind)
+        sum::check_kinds(first.loaded.profile.header.kind, source.loaded.profile.header.kind)
             .map_err(|problem| problem.in_file(&source.path))?;
         check_weight(source)?;
-        let (carried, own) = carry(new, source, index, options, &mut warnings)?;
-        if foreign.is_none() && verdict::is_foreign(&own) {
-            foreign = Some((source, verdict::judge(&own, true)));
-        }
-        let is_same_build = header.build_id.is_some() && header.build_id == new.build_id();
-        let fitted = is_same_build || own.totals().exact == source.loaded.profile.weight() && own.totals().exact > 0;
-        let after = Origin::after(header, source.old_binary.as_ref().and_then(Binary::build_id), fitted);
-        origin = origin.into_iter().chain(after).reduce(Origin::merge);
-        is_rewritten |= own.totals().exact < source.loaded.profile.weight();
-        assembly.add_scaled(carried.into_profiles(), source.weight);
-        ledger.append(own, source.weight);
+        let (assembly, ledger) = carry(new, source, index, options, rows, &mut total.warnings)?;
+        total.add(new, source, assembly, ledger);
     }
-    if is_rewritten {
-        assembly.name_table_neighbours(new);
-    }
-    let header = new_header(new, &first.loaded.profile.header, origin.as_ref());
-    let profile = Profile { header, functions: assembly.finish(new), callee_names: Vec::new() };
-    sum::check_size(&profile, 0).map_err(|problem| problem.in_file(&first.path))?;
-    account::close(&mut ledger, &profile);
-
-    let refusal = foreign.as_ref().map(|(source, (_, reason))| {
-        let cause = format!("is not a profile of {}: {reason}", new.path().display());
-        Problem::new("wrong_binary", cause, "give a profile of an earlier build of this program").in_file(&source.path)
-    });
-    let refusal = refusal.or_else(|| {
-        let empty = Problem::new("empty_profile", "has no counts to carry", "record it again under a real workload");
-        (ledger.weight_written == 0).then(|| empty.in_file(&first.path))
-    });
-    let (verdict, verdict_reason) =
-        foreign.map_or_else(|| verdict::judge(&ledger, origin.is_some()), |(_, judged)| judged);
-    Ok(Repair { profile, ledger, verdict, verdict_reason, warnings, refusal })
+    total.finish(new, first)
 }
 
 fn carry(
@@ -84,14 +55,15 @@ fn carry(
     source: &Source,
     index: u32,
     options: &MatchOptions,
+    rows: Rows,
     warnings: &mut Vec<Problem>,
 ) -> Result<(Assembly, Ledger)> {
     let sides = Sides::new(&source.loaded.profile, source.old_binary.as_ref(), new, options);
     let mut matches = matching::match_functions(&sides)?;
     // Symbols, relocations and most of the code are done with, and debug data is next.
-    source.old_binary.iter().flat_map(|old| [old, new]).for_each(Binary::release_pages);
+    source.old_binary.iter().chain([new]).for_each(Binary::release_pages);
     let transferred = transfer::transfer(&sides, &mut matches);
-    let accountant = Accountant { sides: &sides, matches: &matches, source: index };
+    let accountant = Accountant { sides: &sides, matches: &matches, source: index, rows };
     let mut ledger = accountant.account(transferred.landings, &source.loaded.unplaced);
     ledger.weight_inferred = transferred.inferred as u64;
     warnings.extend(source.loaded.warnings.iter().cloned());
@@ -99,9 +71,64 @@ fn carry(
     Ok((transferred.assembly, ledger))
 }
 
+/// The sum of the sources that have been carried so far.
+#[derive(Default)]
+struct Total<'a> {
+    assembly: Assembly,
+    ledger: Ledger,
+    warnings: Vec<Problem>,
+    origin: Option<Origin>,
+    /// The first source that is of another program, with its verdict.
+    foreign: Option<(&'a Source, (Verdict, String))>,
+    is_rewritten: bool,
+}
+
+impl<'a> Total<'a> {
+    fn add(&mut self, new: &Binary, source: &'a Source, assembly: Assembly, ledger: Ledger) {
+        if self.foreign.is_none() && verdict::is_foreign(&ledger) {
+            self.foreign = Some((source, verdict::judge(&ledger, true)));
+        }
+        let (header, totals) = (&source.loaded.profile.header, ledger.totals());
+        let unplaced: u64 = source.loaded.unplaced.iter().map(|(_, weight)| weight).sum();
+        let is_exact = totals.exact + unplaced == totals.total();
+        let is_same_build = header.build_id.is_some() && header.build_id == new.build_id();
+        let old_build = source.old_binary.as_ref().and_then(Binary::build_id);
+        let origin = Origin::after(header, old_build, is_same_build || is_exact && totals.exact > 0);
+        self.origin = self.origin.take().into_iter().chain(origin).reduce(Origin::merge);
+        self.is_rewritten |= !is_exact;
+        self.assembly.add_scaled(assembly.into_profiles(), source.weight);
+        self.ledger.append(ledger, source.weight);
+    }
+
+    fn finish(self, new: &Binary, first: &Source) -> Result<Repair> {
+        let Self { mut assembly, mut ledger, warnings, origin, foreign, is_rewritten } = self;
+        if is_rewritten {
+            assembly.name_table_neighbours(new);
+        }
+        let header = new_header(new, &first.loaded.profile.header, origin.as_ref());
+        let profile = Profile { header, functions: assembly.finish(new), callee_names: Vec::new() };
+        ledger.weight_written = sum::check_size(&profile, 0).map_err(|problem| problem.in_file(&first.path))?;
+        account::close(&mut ledger, &profile);
+
+        let refusal = foreign.as_ref().map(|(source, (_, reason))| {
+            let cause = format!("is not a profile of {}: {reason}", new.path().display());
+            let remedy = "give a profile of an earlier build of this program";
+            Problem::new("wrong_binary", cause, remedy).in_file(&source.path)
+        });
+        let refusal = refusal.or_else(|| {
+            let remedy = "record it again under a real workload";
+            let empty = Problem::new("empty_profile", "has no counts to carry", remedy);
+            (ledger.weight_written == 0).then(|| empty.in_file(&first.path))
+        });
+        let (verdict, verdict_reason) =
+            foreign.map_or_else(|| verdict::judge(&ledger, origin.is_some()), |(_, judged)| judged);
+        Ok(Repair { profile, ledger, verdict, verdict_reason, warnings, refusal })
+    }
+}
+
 fn check_weight(source: &Source) -> Result<(), Problem> {
-    let weighted = source.loaded.profile.weight() as f64 * source.weight;
-    if source.weight == 1.0 || (0.0..2f64.powi(60)).contains(&weighted) {
+    let weighted = || source.loaded.profile.weight() as f64 * source.weight;
+    if source.weight == 1.0 || (0.0..2f64.powi(60)).contains(&weighted()) {
         return Ok(());
     }
     let cause = format!("its counts do not fit 64 bits when multiplied by the weight {}", source.weight);

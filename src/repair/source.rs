@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::Repair;
+use super::{Repair, Rows};
 use crate::binary::{Binary, OpenOptions};
 use crate::matching::MatchOptions;
 use crate::problem::Problem;
@@ -40,11 +40,11 @@ pub struct Source {
 /// A new binary and the profiles to carry onto it.
 ///
 /// ```
-/// use profmatch::repair::{Inputs, ProfileFiles, Verdict};
+/// use profmatch::repair::{Inputs, ProfileFiles, Rows, Verdict};
 ///
 /// let last_week = ProfileFiles { profiles: vec!["datasets/demo/router/old/profile.yaml".into()], ..Default::default() };
 /// let inputs = Inputs::open("datasets/demo/router/new/binary".as_ref(), &[last_week], &Default::default())?;
-/// let repair = inputs.repair(&Default::default())?;
+/// let repair = inputs.repair(&Default::default(), Rows::Functions)?;
 /// assert!(repair.verdict > Verdict::Fresh && repair.refusal().is_none());
 /// # anyhow::Ok(())
 /// ```
@@ -86,11 +86,11 @@ impl Inputs {
     }
 
     /// Carries each source onto the binary and sums them.
-    pub fn repair(&self, options: &MatchOptions) -> Result<Repair> {
+    pub fn repair(&self, options: &MatchOptions, rows: Rows) -> Result<Repair> {
         if !self.is_release_given && !options.ignore_hash {
             self.sources.iter().try_for_each(|source| source.check_release(&self.binary))?;
         }
-        super::repair(&self.binary, &self.sources, options)
+        super::repair(&self.binary, &self.sources, options, rows)
     }
 }
 

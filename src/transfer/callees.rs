@@ -1,5 +1,6 @@
 //! The callees of both builds under one set of keys.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::binary::FuncId;
@@ -49,7 +50,7 @@ impl Callees<'_> {
 
 /// Sums the evidence for each pair, in order of id and then of function.
 pub fn total(mut evidence: Vec<CallEvidence>) -> Vec<CallEvidence> {
-    evidence.sort_by_key(|each| (each.id, each.new));
+    evidence.par_sort_by_key(|each| u64::from(each.id) << 32 | u64::from(each.new.0));
     let sum = |same: &[CallEvidence]| CallEvidence { count: same.iter().map(|each| each.count).sum(), ..same[0] };
     evidence.chunk_by(|a, b| (a.id, a.new) == (b.id, b.new)).map(sum).collect()
 }

@@ -8,7 +8,7 @@ use super::fit::Fit;
 use super::infer::{Counting, Flows, Inference};
 use super::unchanged::Unchanged;
 use crate::binary::FuncId;
-use crate::matching::Sides;
+
 use crate::profile::FunctionProfile;
 
 // The share of an outlined callee's flow that old counts must vouch for.
@@ -16,6 +16,7 @@ const LEAST_HELD: f64 = 0.18;
 
 // The share of an inlined callee that must be found again, unless it is tiny.
 const LEAST_FIT: f32 = 0.17;
+
 const TINY: usize = 2;
 
 /// How an old block's counts reached a new function.
@@ -55,7 +56,6 @@ pub struct Carried {
 }
 
 pub struct Carrier<'a> {
-    pub sides: &'a Sides<'a>,
     pub callees: Callees<'a>,
     pub mnemonics: &'a Mnemonics,
     pub inference: Inference<'a>,
@@ -63,13 +63,13 @@ pub struct Carrier<'a> {
 
 impl<'a> Carrier<'a> {
     pub fn carry(&self, old: u32, new: FuncId, fit: Fit<'a>) -> Carried {
-        let function = self.sides.old(old);
-        let is_simple = self.sides.new.cfg(new).is_some_and(|cfg| cfg.is_simple);
+        let function = self.inference.sides.old(old);
+        let is_simple = self.inference.sides.new.cfg(new).is_some_and(|cfg| cfg.is_simple);
         let mut carried = match fit {
-            Fit::Unchanged(unchanged) => self.carry_unchanged(old, new, &unchanged),
+            Fit::Unchanged(unchanged) => self.carry_unchanged(old, new, &unchanged, is_simple),
             // Instrumentation skips such a function in every build, and llvm-bolt never lays one out.
             Fit::Changed(_) if super::is_blind(function) && !is_simple => self.entries_only(old, new),
-            Fit::Changed(aligned) => self.carry_changed(*aligned),
+            Fit::Changed(aligned) => self.collect(&aligned, &self.inference.solve(&aligned, function.entries as f64)),
             Fit::Opaque => self.entries_only(old, new),
         };
         if let Some((_, own)) = carried.profiles.first_mut() {
@@ -81,7 +81,8 @@ impl<'a> Carrier<'a> {
     }
 
     fn entries_only(&self, old: u32, new: FuncId) -> Carried {
-        let profile = FunctionProfile::entered(self.sides.old(old).entries, self.sides.new.cfg(new));
+        let profile =
+            FunctionProfile::entered(self.inference.sides.old(old).entries, self.inference.sides.new.cfg(new));
         let landing = Landing {
             old,
             old_block: None,
@@ -94,34 +95,27 @@ impl<'a> Carrier<'a> {
         Carried { profiles: vec![(new, profile)], landings: vec![landing], ..Carried::default() }
     }
 
-    fn carry_unchanged(&self, old: u32, new: FuncId, unchanged: &Unchanged) -> Carried {
-        let function = self.sides.old(old);
+    fn carry_unchanged(&self, old: u32, new: FuncId, unchanged: &Unchanged, is_simple: bool) -> Carried {
+        let function = self.inference.sides.old(old);
         let landing = |old_block: Option<u32>| {
             let new_block = Some(unchanged.place(old_block.unwrap_or(0)));
             Landing { old, old_block, share: 1.0, new, new_block, route: Route::Unchanged, confidence: 1.0 }
         };
-        let landings = function.blocks.iter().map(|block| Some(block.index)).chain([None]).map(landing).collect();
+        let landings =
+            [None].into_iter().chain(function.blocks.iter().map(|block| Some(block.index))).map(landing).collect();
         let is_noisy = self.inference.counting == Counting::SampledBranches && function.block_count > 1;
         let smoothed = || {
             let (ours, theirs) = (
-                Body::of_old(self.sides, self.mnemonics, old, Detail::Hashes),
-                Body::of_new(self.sides, new, Detail::Hashes)?,
+                Body::of_old(self.inference.sides, self.mnemonics, old, Detail::Hashes),
+                Body::of_new(self.inference.sides, new, Detail::Hashes)?,
             );
             let aligned = Aligned::in_place(ours, theirs, |block| unchanged.place(block));
             let flows = self.inference.solve(&aligned, function.entries as f64);
             Some(Counts::new(&aligned, &flows, self.callees, self.inference).of_part(0))
         };
-        let is_simple = || self.sides.new.cfg(new).is_some_and(|cfg| cfg.is_simple);
-        let profile =
-            (is_noisy && is_simple()).then(smoothed).flatten().unwrap_or_else(|| unchanged.copy(self.callees));
-        Carried { profiles: vec![(new, profile)], landings, ..Carried::default() }
-    }
 
-    fn carry_changed(&self, aligned: Aligned<'a>) -> Carried {
-        let function = self.sides.old(aligned.old.parts[0].function);
-        let entries = function.entries as f64;
-        let flows = self.inference.solve(&aligned, entries);
-        self.collect(&aligned, &flows)
+        let profile = (is_noisy && is_simple).then(smoothed).flatten().unwrap_or_else(|| unchanged.copy(self.callees));
+        Carried { profiles: vec![(new, profile)], landings, ..Carried::default() }
     }
 
     fn collect(&self, aligned: &Aligned, flows: &Flows) -> Carried {

@@ -1,11 +1,9 @@
 //! Writes the flow through one part of a new body as that function's profile.
 
-use rustc_hash::FxHashMap;
-
 use super::align::Aligned;
 use super::callees::Callees;
 use super::infer::{Counting, Flows, Inference};
-use crate::binary::{Callee, FuncId, rows};
+use crate::binary::{Callee, Cfg, FuncId, rows};
 use crate::matching::traits;
 use crate::profile::{BlockProfile, Call, Edge, FunctionProfile};
 
@@ -19,17 +17,18 @@ pub struct Counts<'a> {
     counting: Counting,
     least_guess: f64,
     /// For a new site, the old one whose targets it inherits, and the share of its block's runs that made the call.
-    inherited: FxHashMap<usize, (usize, f64)>,
+    inherited: Vec<Option<(usize, f64)>>,
 }
 
 impl<'a> Counts<'a> {
     pub fn new(aligned: &'a Aligned<'a>, flows: &'a Flows, callees: Callees<'a>, inference: Inference) -> Self {
         let Inference { counting, least_guess, .. } = inference;
-        let mut counts = Self { aligned, flows, callees, counting, least_guess, inherited: FxHashMap::default() };
+        let mut counts =
+            Self { aligned, flows, callees, counting, least_guess, inherited: vec![None; aligned.new.sites.len()] };
         for pair in aligned.pairs().filter(|pair| flows.nodes[pair.new as usize] > 0.0) {
             let runs = aligned.old.node(pair.old).count;
             for (old, new) in aligned.pair_sites(pair, callees).into_iter().filter(|_| runs > 0.0) {
-                counts.inherited.insert(new, (old, aligned.old.sites[old].count / runs));
+                counts.inherited[new] = Some((old, aligned.old.sites[old].count / runs));
             }
         }
         counts.adopt_moved_indirect_calls();
@@ -39,16 +38,15 @@ impl<'a> Counts<'a> {
     /// An indirect call whose block found no partner still has the targets of the old one nearest to it in count.
     fn adopt_moved_indirect_calls(&mut self) {
         let (old, new) = (&self.aligned.old, &self.aligned.new);
-        let is_orphan = |&(row, site): &(usize, &super::body::Site)| {
-            site.new_callee.is_none() && !self.inherited.contains_key(&row)
-        };
+        let is_orphan =
+            |&(row, site): &(usize, &super::body::Site)| site.new_callee.is_none() && self.inherited[row].is_none();
         let hot = new.indices().filter(|&node| self.flows.nodes[node as usize] > 0.0);
         let orphans = hot.flat_map(|node| new.open_sites(node).filter(is_orphan).map(move |(row, _)| (node, row)));
         let orphans: Vec<_> = orphans.take(MOST_MOVED).collect();
         if orphans.is_empty() {
             return;
         }
-        let taken: rustc_hash::FxHashSet<usize> = self.inherited.values().map(|&(old, _)| old).collect();
+        let taken: rustc_hash::FxHashSet<usize> = self.inherited.iter().flatten().map(|&(old, _)| old).collect();
         let direct: rustc_hash::FxHashSet<u32> = new.sites.iter().map(|site| site.new_key(self.callees)).collect();
         let may_be_indirect = |site: &super::body::Site| match site.old_callee() {
             Some(id) => {
@@ -69,7 +67,7 @@ impl<'a> Counts<'a> {
             // A lone target may have been a direct call that is inlined now, so its count must be close.
             let is_close = |&at: &usize| old.sites[spare[at]].old_callee().is_none() || gap(at) < 0.1;
             if let Some(at) = nearest.filter(is_close) {
-                self.inherited.insert(row, (spare.swap_remove(at), 1.0));
+                self.inherited[row] = Some((spare.swap_remove(at), 1.0));
             }
         }
     }
@@ -81,8 +79,7 @@ impl<'a> Counts<'a> {
             return flow - self.flows.links.of(node).iter().map(|link| link.0).sum::<f64>();
         }
         // A profiler may be blind to a site, as to calls that leave the binary.
-        let is_unseen =
-            self.counting == Counting::Exact && self.inherited.get(&row).is_some_and(|&(_, share)| share == 0.0);
+        let is_unseen = self.counting == Counting::Exact && self.inherited[row].is_some_and(|(_, share)| share == 0.0);
         if is_unseen && site.new_callee.is_none() { 0.0 } else { flow }
     }
 
@@ -95,7 +92,8 @@ impl<'a> Counts<'a> {
             .nodes
             .clone()
             .filter(|&node| self.is_hot(node) || (node == part.entry && self.flows.nodes[node as usize] > 0.0));
-        let blocks = ran.filter_map(|node| self.block(FuncId(part.function), node)).collect();
+        let cfg = self.callees.sides.new.cfg(FuncId(part.function));
+        let blocks = ran.filter_map(|node| self.block(cfg?, node)).collect();
         FunctionProfile { entries: if is_main_entry { whole(entries) } else { 0 }, blocks, ..Default::default() }
     }
 
@@ -109,9 +107,9 @@ impl<'a> Counts<'a> {
             || self.flows.nodes[node as usize] > self.least_guess * f64::from((1.0 - confidence / SURE).max(0.0))
     }
 
-    fn block(&self, function: FuncId, index: u32) -> Option<BlockProfile> {
+    fn block(&self, cfg: &Cfg, index: u32) -> Option<BlockProfile> {
         let (node, flow) = (self.aligned.new.node(index), self.flows.nodes[index as usize]);
-        let cfg = self.callees.sides.new.cfg(function)?;
+
         let block = &cfg.blocks[node.block as usize];
         let mut listed = BlockProfile::empty(node.block, block);
         if self.counting == Counting::SampledBlocks {
@@ -139,7 +137,7 @@ impl<'a> Counts<'a> {
 
     fn add_calls(&self, node: u32, row: usize, calls: &mut Vec<Call>) {
         let (site, count) = (&self.aligned.new.sites[row], self.site_count(node, row));
-        let recorded = self.inherited.get(&row).map_or(&[][..], |&(old, _)| self.aligned.old.sites[old].calls);
+        let recorded = self.inherited[row].map_or(&[][..], |(old, _)| self.aligned.old.sites[old].calls);
         let total = recorded.iter().map(|call| call.count as f64).sum::<f64>();
         let call = |callee: Option<FuncId>, entry: u32, share: f64, mispredictions: u64| Call {
             offset: site.offset,
@@ -167,5 +165,5 @@ impl<'a> Counts<'a> {
 const MOST_MOVED: usize = 256;
 
 pub fn whole(count: f64) -> u64 {
-    count.round() as u64
+    (count + 0.5) as u64
 }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::align::Aligned;
-use super::body::{Body, Detail, Mnemonics, mnemonic_set};
+use super::body::{Body, Detail, Mnemonics};
 use super::callees::{self, CallEvidence, Callees};
 use super::infer::Example;
 use super::shares::Job;
@@ -42,7 +42,7 @@ impl<'a> Fitter<'a> {
     pub fn new(sides: &'a Sides<'a>, matches: &Matches) -> Self {
         let pairs: Vec<_> = matches.pairs().collect();
         let mut fitter =
-            Self { sides, mnemonics: mnemonics(sides, &pairs), stubs: FxHashMap::default(), fits: BTreeMap::new() };
+            Self { sides, mnemonics: Mnemonics::default(), stubs: FxHashMap::default(), fits: BTreeMap::new() };
         // Unchanged functions first, since they name the stubs that the others call.
         let callees = fitter.callees(matches);
         let unchanged = |&(old, new): &(u32, FuncId)| {
@@ -50,7 +50,8 @@ impl<'a> Fitter<'a> {
             let evidence = fit.call_evidence(callees);
             Some(((old, new), (fit, evidence)))
         };
-        fitter.fits = pairs.par_iter().filter_map(unchanged).collect();
+        (fitter.mnemonics, fitter.fits) =
+            rayon::join(|| mnemonics(sides, &pairs), || pairs.par_iter().filter_map(unchanged).collect());
         fitter.stubs = callees::learn_stubs(sides, &fitter.evidence(matches));
         fitter
     }
@@ -204,9 +205,7 @@ impl Fit<'_> {
 fn mnemonics(sides: &Sides, pairs: &[(u32, FuncId)]) -> Mnemonics {
     let mut known = Mnemonics::default();
     for cfg in pairs.iter().filter(|_| sides.old_binary.is_none()).filter_map(|&(_, new)| sides.new.cfg(new)) {
-        for block in &cfg.blocks {
-            known.entry(block.hash.loose()).or_insert_with(|| mnemonic_set(cfg.instructions_in(block)));
-        }
+        cfg.blocks.iter().for_each(|block| _ = known.entry(block.hash.loose()).or_insert(block.mnemonics));
     }
     known
 }

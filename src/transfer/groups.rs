@@ -1,6 +1,7 @@
 //! Two small tools for graphs on dense indices.
 
 /// Values grouped by an index, in two flat arrays.
+#[derive(Default)]
 pub struct Groups<T> {
     first: Vec<u32>,
     values: Vec<T>,

@@ -10,7 +10,7 @@ mod fit;
 mod groups;
 mod history;
 mod infer;
-mod scale;
+
 mod shares;
 mod splice;
 mod unchanged;
@@ -22,7 +22,7 @@ use fit::{Fit, Fitter};
 use history::History;
 use infer::{Inference, Odds};
 use rayon::prelude::*;
-pub use scale::scaled;
+
 use shares::Job;
 use splice::Splicer;
 
@@ -32,7 +32,8 @@ use crate::profile::FunctionProfile;
 #[derive(Default)]
 pub struct Transferred {
     pub assembly: Assembly,
-    pub landings: Vec<Landing>,
+    /// For each old function.
+    pub landings: Vec<Vec<Landing>>,
     /// The weight on code that no old block was paired with.
     pub inferred: f64,
 }
@@ -59,14 +60,18 @@ pub fn transfer<'a>(sides: &'a Sides<'a>, matches: &mut Matches) -> Transferred 
     );
 
     let inference = Inference::new(sides, &odds, &history, is_fresh);
-    let carrier = Carrier { sides, callees, mnemonics: &fitter.mnemonics, inference };
+    let carrier = Carrier { callees, mnemonics: &fitter.mnemonics, inference };
     let carry = |(job, fit): (&Job, _)| carrier.carry(job.old, job.new, fit);
     let carried: Vec<Carried> = jobs.par_iter().zip(fits).with_max_len(1).map(carry).collect();
 
-    let mut all = Transferred::default();
-    for (share, carried) in shares::settle(&jobs, &carried, sides.profile.functions.len()).into_iter().zip(carried) {
+    let mut all = Transferred { landings: vec![Vec::new(); sides.profile.functions.len()], ..Default::default() };
+    for (share, mut carried) in shares::settle(&jobs, &carried, sides.profile.functions.len()).into_iter().zip(carried)
+    {
         all.assembly.add_scaled(carried.profiles, share);
-        all.landings.extend(carried.landings.into_iter().map(|each| Landing { share: each.share * share, ..each }));
+        carried.landings.iter_mut().for_each(|landing| landing.share *= share);
+        for same in carried.landings.chunk_by(|a, b| a.old == b.old) {
+            all.landings[same[0].old as usize].extend_from_slice(same);
+        }
         all.inferred += carried.inferred * share;
     }
     if !is_fresh {

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::frames::{self, Keyed};
 use super::settle::Candidate;
-use super::{Matches, Sides, traits};
+use super::{Matches, Sides};
 use crate::binary::FuncId;
 
 pub type Propose = fn(&Sides, &Matches) -> Result<Proposal>;
@@ -40,20 +40,13 @@ fn scored(pairs: Vec<(u32, u32)>, crowded: usize, score: impl Fn(u32, FuncId) ->
 /// Unmatched functions that share a stable name, and how many old ones had too many namesakes to try them all.
 fn stable_namesakes(sides: &Sides, matches: &Matches) -> Result<(Vec<(u32, u32)>, usize)> {
     let old: Keyed = matches.unmatched_old().map(|old| (old, sides.old_stable[old as usize])).collect();
-    let keys_of = |new: FuncId| {
-        let aliases = sides.new.aliases(new).map(traits::stable_key);
-        aliases.chain([sides.new_stable[new.index()]]).map(move |key| (new.0, key))
-    };
-    join_nearby(
-        sides,
-        matches,
-        &old,
-        &matches.unmatched_new().filter(|&new| sides.new_target(new) == new).flat_map(keys_of).collect(),
-    )
+    let own_keys = sides.new_stable.iter().zip(0..).map(|(&key, row)| (FuncId(row), key));
+    let is_open = |&(new, _): &(FuncId, u64)| matches.old_of(new).is_none() && sides.new_target(new) == new;
+    let new = own_keys.chain(sides.new_alias_keys.iter().copied()).filter(is_open).map(|(new, key)| (new.0, key));
+    join_nearby(sides, matches, &old, &new.collect())
 }
 
 /// A join in which a crowded bucket is cut down to the functions near where the old one is expected.
-/// `new` must be in row order.
 fn join_nearby(sides: &Sides, matches: &Matches, old: &Keyed, new: &Keyed) -> Result<(Vec<(u32, u32)>, usize)> {
     let frames::Joined { mut pairs, crowded } = frames::join(old, new)?;
     if crowded.is_empty() {
@@ -63,6 +56,7 @@ fn join_nearby(sides: &Sides, matches: &Matches, old: &Keyed, new: &Keyed) -> Re
     for (row, key) in new.rows.iter().zip(&new.keys) {
         buckets.entry(*key).and_modify(|bucket| bucket.push(*row));
     }
+    buckets.values_mut().for_each(|bucket| bucket.sort_unstable());
     for &(old, key) in &crowded {
         let bucket = &buckets[&key];
         for expected in matches.landmarks.expected(sides.old(old).id) {

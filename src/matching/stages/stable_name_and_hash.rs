@@ -10,9 +10,7 @@ pub fn propose(sides: &Sides, matches: &Matches) -> Result<Proposal> {
     let (pairs, crowded) = stable_namesakes(sides, matches)?;
     // Twins are many, and most can be told by their size without being decoded.
     let may_agree = |old: u32, new: FuncId| {
-        let is_near =
-            |size: u32| (size / 2..=size.saturating_mul(4).saturating_add(64)).contains(&sides.new.function(new).size);
-        sides.old_size(old).filter(|size| size.is_known).is_none_or(|size| is_near(size.bytes))
+        sides.old_size(old).is_none_or(|size| size.if_unchanged.contains(&sides.new.function(new).size))
     };
     Ok(scored(pairs, crowded, |old, new| {
         (may_agree(old, new) && sides.agree(old, new)).then(|| sides.evidence(matches, old, new))

@@ -60,7 +60,7 @@ pub fn repair_clusters(
     let loaded = Loaded { profile: as_profile::profile(&old, functions), ..Loaded::default() };
     sum::check_size(&loaded.profile, 0).map_err(|problem| problem.in_file(clusters))?;
     let sources = [Source { path: clusters.to_owned(), loaded, old_binary: Some(old), weight: 1.0 }];
-    let repaired = repair::repair(new, &sources, options)?;
+    let repaired = repair::repair(new, &sources, options, repair::Rows::FunctionsAndBlocks)?;
     repaired.refusal().map_or(Ok(()), Err)?;
     let old = sources[0].old_binary.as_ref().expect("it was just put there");
     let (pairing, calls) =

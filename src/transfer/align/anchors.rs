@@ -6,7 +6,7 @@ use super::Pair;
 use crate::transfer::body::{Body, Node, Site};
 use crate::transfer::callees::{Callees, UNKNOWN};
 
-const SHORTEST_RUN: usize = 3;
+const SHORTEST_RUN: usize = 5;
 
 /// Blocks whose whole hash is unique on both sides, and the runs of look-alikes that go on from them in the layout.
 pub fn anchors(old: &Body, new: &Body, callees: Callees) -> Vec<Pair> {

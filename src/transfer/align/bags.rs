@@ -1,25 +1,27 @@
-//! A weighted set of tokens for each node.
+//! A weighted set of tokens for each node, and the nodes that hold each token.
 
 use crate::transfer::groups::Groups;
 
 /// Each bag is sorted by token.
 pub struct Bags(Groups<(u32, f32)>);
 
-/// How many nodes hold each token. Tokens that collide are counted together, which only makes them look commoner.
-pub struct Frequencies(Vec<u16>);
+/// Tokens that collide share their holders, which only makes them look commoner.
+pub struct Holders(Groups<u32>);
 
-impl Frequencies {
-    pub fn of(&self, token: u32) -> u16 {
-        self.0[self.slot(token)]
+impl Holders {
+    /// `held` gives at most `count` tokens, each with its node, by node.
+    pub fn new(count: usize, held: impl Iterator<Item = (u32, u32)> + Clone) -> Self {
+        let slots = (count + count / 2).next_power_of_two();
+        Self(Groups::new(slots, held.map(|(token, node)| (slot(token, slots), node))))
     }
 
-    pub fn slot(&self, token: u32) -> usize {
-        (token >> 1) as usize & (self.slots() - 1)
+    pub fn of(&self, token: u32) -> &[u32] {
+        self.0.of(slot(token, self.0.len()))
     }
+}
 
-    pub fn slots(&self) -> usize {
-        self.0.len()
-    }
+fn slot(token: u32, slots: usize) -> u32 {
+    (token >> 1) & (slots as u32 - 1)
 }
 
 impl Bags {
@@ -38,37 +40,32 @@ impl Bags {
         self.0.of(node)
     }
 
-    pub fn frequencies(&self) -> Frequencies {
-        let mut counts = vec![0u16; (self.0.values().len() * 2).next_power_of_two()];
-        let mask = counts.len() - 1;
-        for &(token, _) in self.0.values() {
-            let count = &mut counts[(token >> 1) as usize & mask];
-            *count = count.saturating_add(1);
-        }
-        Frequencies(counts)
+    pub fn token_count(&self) -> usize {
+        self.0.values().len()
+    }
+
+    /// Each token with its node.
+    pub fn held(&self) -> impl Iterator<Item = (u32, u32)> + Clone {
+        (0..self.0.len() as u32).flat_map(|node| self.of(node).iter().map(move |&(token, _)| (token, node)))
     }
 
     pub fn reweigh(&mut self, factor: impl Fn(u32) -> f32) {
         self.0.values_mut().iter_mut().for_each(|(token, weight)| *weight *= factor(*token));
     }
 
-    pub fn flatten(&mut self) {
-        self.0.values_mut().iter_mut().for_each(|(_, weight)| *weight = 1.0);
-    }
-
     /// Scales each bag to length 1, so that [`Self::dot`] is a cosine.
     pub fn normalise(&mut self) {
         for node in 0..self.0.len() as u32 {
             let bag = self.0.of_mut(node);
-            let length = bag.iter().map(|(_, weight)| weight * weight).sum::<f32>().sqrt();
-            bag.iter_mut().for_each(|(_, weight)| *weight /= length);
+            let scale = bag.iter().map(|(_, weight)| weight * weight).sum::<f32>().sqrt().recip();
+            bag.iter_mut().for_each(|(_, weight)| *weight *= scale);
         }
     }
 
     pub fn dot(ours: &[(u32, f32)], theirs: &[(u32, f32)]) -> f32 {
         let (mut i, mut j, mut sum) = (0, 0, 0.0);
         while let (Some(a), Some(b)) = (ours.get(i), theirs.get(j)) {
-            sum += if a.0 == b.0 { a.1 * b.1 } else { 0.0 };
+            sum += f32::from(a.0 == b.0) * a.1 * b.1;
             i += usize::from(a.0 <= b.0);
             j += usize::from(b.0 <= a.0);
         }

@@ -1,16 +1,14 @@
 //! How alike an old and a new block are by themselves, in log-odds.
 
-use smallvec::SmallVec;
-
-use super::bags::{Bags, Frequencies};
+use super::bags::{Bags, Holders};
 use super::drift::Drift;
+use super::{Pair, expected, rough};
 use crate::matching::traits::{self, token};
-use crate::transfer::body::{Body, Place, Site};
+use crate::transfer::body::{Body, Place, Site, Turn};
 use crate::transfer::callees::{Callees, UNKNOWN};
-use crate::transfer::groups::Groups;
 
 /// A token held by more new blocks than this suggests only those nearest to where the old block stood.
-const FEW: usize = 4;
+const FEW: usize = 6;
 
 // Marks, each worth this much when common and more when rare.
 const LOOSE_HASH: f32 = 0.47;
@@ -35,6 +33,7 @@ const SAME_PREDECESSORS: f32 = 1.2;
 const SAME_SUCCESSORS: f32 = 0.97;
 const SAME_LENGTH: f32 = 0.58;
 const SAME_SIZE: f32 = 0.62;
+const BOTH_LOOPS: f32 = 2.0;
 const BOTH_TABLES: f32 = 3.4;
 const BOTH_ENTRIES: f32 = 3.0;
 const HEAT: f32 = 0.97;
@@ -46,56 +45,97 @@ const UNHASHED_SAME_CALL_OFFSET: f32 = 2.0;
 const OTHER_LENGTH: f32 = 0.8;
 const OTHER_DEGREE: f32 = 0.42;
 const CALL_ON_ONE_SIDE: f32 = 1.1;
-const OTHER_DEPTH: f32 = 0.69;
+const OTHER_DEPTH: f32 = 0.5;
+const OTHER_DIRECTION: f32 = 0.4;
+
+// For standing where it is expected, less by the logarithm of how far away it is.
+const IN_PLACE: f32 = 0.3;
+const OUT_OF_PLACE: f32 = 0.2;
+const NEAR_BLOCKS: f32 = 4.0;
+
+/// The tokens of which a block has one at most: its hashes, its shape, and the test and place of its branch. 0 for none.
+type Marks = [u32; 5];
 
 pub struct Likeness<'a> {
     old: &'a Body<'a>,
     new: &'a Body<'a>,
-    /// A small head start for the old blocks whose loss would cost most.
-    heat: Vec<f32>,
-    /// Evidence that adds up: hashes, callees, the branch.
-    marks: Channel,
+    old_looks: Vec<OldLook>,
+    expected: Vec<[f32; 2]>,
+    new_marks: Vec<Marks>,
+    /// Its holders include those of the marks.
+    callees: Channel,
     /// Evidence compared as a whole, where both binaries are at hand: instructions, then places in the source.
     cosines: Vec<(Channel, f32, f32)>,
+}
+
+#[derive(Clone, Default)]
+struct OldLook {
+    marks: Marks,
+    worths: [f32; 5],
+    /// A small head start for the old blocks whose loss would cost most.
+    heat: f32,
 }
 
 struct Channel {
     old: Bags,
     new: Bags,
-    frequencies: Frequencies,
+    /// Of the new side's tokens.
+    holders: Holders,
 }
 
 impl<'a> Likeness<'a> {
     /// Only the nodes that are free, on the old side and on the new, can be compared.
-    pub fn new(old: &'a Body<'a>, new: &'a Body<'a>, [ours, theirs]: &[Vec<bool>; 2], callees: Callees) -> Self {
+    pub fn new(
+        old: &'a Body<'a>,
+        new: &'a Body<'a>,
+        known: &[Pair],
+        [ours, theirs]: &[Vec<bool>; 2],
+        callees: Callees,
+    ) -> Self {
         let wanted = old.indices().filter(|&node| ours[node as usize]).flat_map(|node| old.code.places(node));
         let drift = Drift::between(old.code.all_places(), new.code.all_places(), wanted.map(|&(place, _)| place));
-        let old_marks = marks(old, ours, |site| site.old_key(callees), |place| drift.follow(place));
-        let mut marks = Channel::new(old_marks, marks(new, theirs, |site| site.new_key(callees), |place| place));
-        let rarity = rarity(new);
-        let frequencies = &marks.frequencies;
-        marks.old.reweigh(|token| 1.0 + RARITY * rarity(frequencies.of(token)));
-        marks.new.flatten();
+        let follow = |place| drift.follow(place);
+
+        let marks_if_free = |node: u32| if theirs[node as usize] { marks(new, node, |place| place) } else { [0; 5] };
+        let new_marks: Vec<_> = new.indices().map(marks_if_free).collect();
+        let new_callees = callee_keys(new, theirs, |site| site.new_key(callees));
+        let mut held: Vec<_> = Vec::with_capacity(3 * new_marks.len());
+        for (marks, node) in new_marks.iter().zip(0..) {
+            held.extend(marks.iter().filter(|&&mark| mark != 0).map(|&mark| (mark, node)));
+            held.extend(new_callees.of(node).iter().map(|&(key, _)| (key, node)));
+        }
+        let holders = Holders::new(held.len(), held.iter().copied());
+        let worth = |token: u32| 1.0 + RARITY * rarity(new, &holders, token);
+        let mut old_callees = callee_keys(old, ours, |site| site.old_key(callees));
+        old_callees.reweigh(|key| CALLEE * worth(key));
+
+        let hottest = old.nodes.iter().map(|node| node.count).fold(1.0, f64::max);
+        let look = |node: u32| {
+            let (marks, weights) = (marks(old, node, follow), [LOOSE_HASH, STRICT_HASH, SHAPE, TEST, BRANCH_PLACE]);
+            let worths = std::array::from_fn(|at| if marks[at] == 0 { 0.0 } else { weights[at] * worth(marks[at]) });
+            OldLook { marks, worths, heat: HEAT * (((old.node(node).count / hottest) as f32).sqrt().sqrt() - 0.5) }
+        };
+        let old_looks = old.indices().map(|node| if ours[node as usize] { look(node) } else { OldLook::default() });
 
         let mut cosines = Vec::new();
         if !old.code.nodes.is_empty() {
-            let instructions = Channel::cosine(instructions(old, ours), instructions(new, theirs), &rarity);
+            let instructions = Channel::cosine(instructions(old, ours), instructions(new, theirs), new);
             cosines.push((instructions, INSTRUCTIONS, INSTRUCTIONS_NEUTRAL));
-            let places = Channel::cosine(
-                places(old, ours, |place| drift.follow(place)),
-                places(new, theirs, |place| place),
-                &rarity,
-            );
+        }
+        if !old.code.all_places().is_empty() {
+            let places = Channel::cosine(places(old, ours, follow), places(new, theirs, |place| place), new);
             cosines.push((places, PLACES, PLACES_NEUTRAL));
         }
-        let hottest = old.nodes.iter().map(|node| node.count).fold(1.0, f64::max);
-        let heat = old.nodes.iter().map(|node| HEAT * (((node.count / hottest) as f32).sqrt().sqrt() - 0.5)).collect();
-        Self { old, new, heat, marks, cosines }
+        let old_looks = old_looks.collect();
+        let callees = Channel { old: old_callees, new: new_callees, holders };
+        Self { old, new, old_looks, expected: expected::blocks(old, new, known), new_marks, callees, cosines }
     }
 
     pub fn score(&self, old: u32, new: u32) -> f32 {
         let (a, b) = (self.old.node(old), self.new.node(new));
-        let mut score = Bags::dot(self.marks.old.of(old), self.marks.new.of(new));
+        let (look, marks) = (&self.old_looks[old as usize], &self.new_marks[new as usize]);
+        let mut score = look.heat + Bags::dot(self.callees.old.of(old), self.callees.new.of(new));
+        score += (0..marks.len()).map(|at| f32::from(look.marks[at] == marks[at]) * look.worths[at]).sum::<f32>();
         for (channel, weight, neutral) in &self.cosines {
             let (ours, theirs) = (channel.old.of(old), channel.new.of(new));
             if !ours.is_empty() && !theirs.is_empty() {
@@ -125,14 +165,17 @@ impl<'a> Likeness<'a> {
             score += MNEMONICS * (shared / (a.mnemonics | b.mnemonics).count_ones() as f32 - MNEMONICS_NEUTRAL);
         }
         if a.part == 0 && b.part == 0 {
-            score -= OTHER_DEPTH * ((a.depth - b.depth).abs() - 0.1);
+            let [before, after] = self.expected[old as usize].map(|block| (block - b.block as f32).abs());
+            score += IN_PLACE - OUT_OF_PLACE * rough::ln(1.0 + before.min(after) / NEAR_BLOCKS);
+            score -= OTHER_DEPTH * (a.depth - b.depth).abs();
         }
-        score += self.heat[old as usize];
+
+        score += BOTH_LOOPS * f32::from(a.turn == Turn::Itself && b.turn == Turn::Itself);
+        score -= OTHER_DIRECTION * f32::from(a.turn != b.turn);
         score += SAME_SIZE * f32::from(a.size == b.size);
         score -= OTHER_DEGREE * f32::from(a.degree.min(3) != b.degree.min(3));
         score += BOTH_TABLES * f32::from(a.degree > 2 && b.degree > 2);
-        let calls = |body: &Body, node| body.open_sites(node).next().is_some();
-        score -= CALL_ON_ONE_SIDE * f32::from(calls(self.old, old) != calls(self.new, new));
+        score -= CALL_ON_ONE_SIDE * f32::from((a.open_calls == 0) != (b.open_calls == 0));
         score + BOTH_ENTRIES * f32::from(old == self.old.entry && new == self.new.entry)
     }
 
@@ -142,73 +185,60 @@ impl<'a> Likeness<'a> {
         if free.len() <= FEW {
             return open.iter().for_each(|&old| offer(old, &free));
         }
-        let channels = self.cosines.iter().map(|(channel, ..)| (channel, FEW as u16)).chain([(&self.marks, u16::MAX)]);
-        let indexes: SmallVec<[_; 3]> =
-            channels.map(|(channel, commonest)| (channel, channel.holders(&free, commonest))).collect();
-        let stretch = self.new.parts[0].nodes.len() as f32 / self.old.parts[0].nodes.len() as f32;
-        let mut found = Vec::new();
+
+        let (mut found, mut last_offered_to) = (Vec::new(), vec![u32::MAX; self.new.nodes.len()]);
         for &old in open {
             found.clear();
-            found.extend(Some(self.new.entry).filter(|&new| old == self.old.entry && !is_taken[new as usize]));
-            for (channel, holders) in &indexes {
-                for &(token, _) in channel.old.of(old) {
-                    let nodes = holders.of(channel.frequencies.slot(token) as u32);
-                    let middle = nodes.partition_point(|&new| (new as f32) < old as f32 * stretch);
-                    let start = middle.saturating_sub(FEW / 2).min(nodes.len().saturating_sub(FEW));
-                    found.extend(nodes[start..].iter().take(FEW));
-                }
+            let caller = std::iter::successors(Some(old), |&node| self.old.part_of(node).caller).last().unwrap_or(old);
+            let centre = self.expected[caller as usize][0];
+            let mut add = |nodes: &[u32]| {
+                let is_before = |&new: &u32| (new as f32) < centre;
+                let middle = if nodes.len() > FEW { nodes.partition_point(is_before) } else { 0 };
+                let near =
+                    nodes[middle.saturating_sub(FEW / 2).min(nodes.len().saturating_sub(FEW))..].iter().take(FEW);
+                found.extend(near.filter(|&&new| std::mem::replace(&mut last_offered_to[new as usize], old) != old));
+            };
+            if old == self.old.entry && !is_taken[self.new.entry as usize] {
+                add(&[self.new.entry]);
             }
-            found.sort_unstable();
-            found.dedup();
+            let marks = self.old_looks[old as usize].marks.into_iter().filter(|&mark| mark != 0);
+            let keys = self.callees.old.of(old).iter().map(|&(key, _)| key);
+            marks.chain(keys).for_each(|token| add(self.callees.holders.of(token)));
+            for (channel, ..) in &self.cosines {
+                let holders = channel.old.of(old).iter().map(|&(token, _)| channel.holders.of(token));
+                holders.filter(|nodes| nodes.len() <= FEW).for_each(&mut add);
+            }
             offer(old, &found);
         }
     }
 }
 
 impl Channel {
-    fn new(old: Bags, new: Bags) -> Self {
-        Self { frequencies: new.frequencies(), old, new }
-    }
-
-    /// The nodes that hold each slot's tokens, in order.
-    fn holders(&self, nodes: &[u32], commonest: u16) -> Groups<u32> {
-        let held = nodes.iter().flat_map(|&node| self.new.of(node).iter().map(move |&(token, _)| (token, node)));
-        let useful = held.filter(|&(token, _)| self.frequencies.of(token) <= commonest);
-        Groups::new(self.frequencies.slots(), useful.map(|(token, node)| (self.frequencies.slot(token) as u32, node)))
-    }
-
-    fn cosine(old: Bags, new: Bags, rarity: &impl Fn(u16) -> f32) -> Self {
-        let mut channel = Self::new(old, new);
-        for bags in [&mut channel.old, &mut channel.new] {
-            bags.reweigh(|token| rarity(channel.frequencies.of(token)));
+    fn cosine(mut old: Bags, mut new: Bags, new_body: &Body) -> Self {
+        let holders = Holders::new(new.token_count(), new.held());
+        for bags in [&mut old, &mut new] {
+            bags.reweigh(|token| rarity(new_body, &holders, token));
             bags.normalise();
         }
-        channel
+        Self { old, new, holders }
     }
 }
 
-/// ln(1 + blocks / holders), from a table since it is taken of every token.
-fn rarity(new: &Body) -> impl Fn(u16) -> f32 + use<> {
-    let blocks = new.nodes.len();
-    let table: Vec<f32> =
-        (0..=blocks.min(256)).map(|holders| (blocks as f32 / holders.max(1) as f32).ln_1p()).collect();
-    move |holders| table[usize::from(holders).min(table.len() - 1)]
+fn rarity(new: &Body, holders: &Holders, token: u32) -> f32 {
+    rough::ln(1.0 + new.nodes.len() as f32 / holders.of(token).len().clamp(1, new.nodes.len()) as f32)
 }
 
-fn marks(body: &Body, is_free: &[bool], key: impl Fn(&Site) -> u32, follow: impl Fn(Place) -> Place) -> Bags {
-    Bags::collect(is_free, |index, bag| {
-        let node = body.node(index);
+fn marks(body: &Body, node: u32, follow: impl Fn(Place) -> Place) -> Marks {
+    let [loose, strict] = body.node(node).hash.map_or([0; 2], |hash| [traits::loose(hash), traits::strict(hash)]);
+    let Some(code) = body.code.nodes.get(node as usize) else { return [loose, strict, 0, 0, 0] };
+    let place = code.branch_place.map_or(0, |place| token(follow(place)));
+    [loose, strict, code.shape.unwrap_or(0), code.test.unwrap_or(0), place]
+}
 
-        if let Some(hash) = node.hash {
-            bag.extend([(traits::loose(hash), LOOSE_HASH), (traits::strict(hash), STRICT_HASH)]);
-        }
-        let keys = body.open_sites(index).map(|(_, site)| key(site)).filter(|&key| key != UNKNOWN);
-        bag.extend(keys.map(|key| (key, CALLEE)));
-        if let Some(code) = body.code.nodes.get(index as usize) {
-            bag.extend(code.shape.map(|shape| (shape, SHAPE)));
-            bag.extend(code.test.map(|test| (test, TEST)));
-            bag.extend(code.branch_place.map(|place| (token(follow(place)), BRANCH_PLACE)));
-        }
+fn callee_keys(body: &Body, is_free: &[bool], key: impl Fn(&Site) -> u32) -> Bags {
+    Bags::collect(is_free, |node, bag| {
+        let keys = body.open_sites(node).map(|(_, site)| key(site)).filter(|&key| key != UNKNOWN);
+        bag.extend(keys.map(|key| (key, 1.0)));
     })
 }
 

@@ -3,9 +3,11 @@
 mod anchors;
 mod bags;
 mod drift;
+mod expected;
 mod likeness;
 mod links;
 mod neighbours;
+mod rough;
 mod rounds;
 mod sites;
 mod warmth;
@@ -23,6 +25,8 @@ const BELIEF_WEIGHT: f32 = 14.0;
 // Confidence rises from this score, over this span.
 const DOUBTFUL_SCORE: f32 = 3.1;
 const SCORE_SPAN: f32 = 16.0;
+const SUPPORT_TRUST: f32 = 1.0;
+
 const LEAST_CONFIDENCE: f32 = 0.1;
 const RIVALRY_PENALTY: f32 = 0.48;
 const DUPLICATE_SCORE: f32 = 4.4;
@@ -73,16 +77,18 @@ impl<'a> Aligned<'a> {
         let mut is_free = [&old, &new]
             .map(|body| body.nodes.iter().map(|node| node.is_described && !node.is_pass).collect::<Vec<_>>());
         known.iter().for_each(|pair| (is_free[0][pair.old as usize], is_free[1][pair.new as usize]) = (false, false));
-        let rows = rounds::believe(&old, &new, &Likeness::new(&old, &new, &is_free, callees), known, &is_free);
+        let rows = rounds::believe(&old, &new, &Likeness::new(&old, &new, known, &is_free, callees), known, &is_free);
         let mut aligned = Self::blank(old, new);
         let mut ranked: Vec<_> =
             rows.iter().zip(0u32..).flat_map(|(row, old)| row.iter().map(move |each| (old, each))).collect();
         ranked.retain(|(_, each)| each.score > LEAST_SCORE);
         let merit = |each: &rounds::Candidate| each.score + BELIEF_WEIGHT * each.belief;
-        ranked.sort_by(|a, b| merit(b.1).total_cmp(&merit(a.1)));
+        ranked.sort_by_cached_key(|(_, each)| std::cmp::Reverse(merit(each).max(0.0).to_bits()));
         for &(old, candidate) in &ranked {
             if aligned.of_old(old).is_none() && aligned.of_new(candidate.new).is_none() {
-                let strength = ((candidate.score - DOUBTFUL_SCORE) / SCORE_SPAN).clamp(LEAST_CONFIDENCE, 1.0);
+                let support = candidate.score - candidate.likeness;
+                let strength = ((candidate.likeness + SUPPORT_TRUST * support - DOUBTFUL_SCORE) / SCORE_SPAN)
+                    .clamp(LEAST_CONFIDENCE, 1.0);
 
                 let confidence = strength * (1.0 - RIVALRY_PENALTY * (1.0 - candidate.belief));
                 let pair = Some(Pair { old, new: candidate.new, confidence });

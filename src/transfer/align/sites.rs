@@ -15,6 +15,9 @@ impl Aligned<'_> {
     /// Rows of the old and the new sites: those with one callee, then the rest in order if they are equally many.
     pub fn pair_sites(&self, pair: Pair, callees: Callees) -> SmallVec<[(usize, usize); 4]> {
         let mut pairs = SmallVec::new();
+        if self.old.node(pair.old).open_calls == 0 || self.new.node(pair.new).open_calls == 0 {
+            return pairs;
+        }
         let mut theirs: std::collections::VecDeque<_> =
             self.new.open_sites(pair.new).map(|(row, site)| (row, site.new_key(callees))).collect();
         let mut ours: SmallVec<[usize; 4]> = SmallVec::new();

@@ -46,11 +46,6 @@ pub struct NodeCode {
     pub branch_place: Option<Place>,
 }
 
-pub fn mnemonic_set(instructions: &[Instruction]) -> u64 {
-    let counted = instructions.iter().filter(|each| each.mnemonic != 0);
-    counted.fold(0, |set, each| set | 1 << (u32::from(each.mnemonic).wrapping_mul(0x9E37_79B9) >> 26))
-}
-
 impl Code {
     pub fn tokens(&self, node: u32) -> &[u32] {
         self.nodes.get(node as usize).map_or(&[], |node| &self.tokens[rows(&node.tokens)])

@@ -7,7 +7,7 @@ mod old;
 use std::ops::Range;
 
 use code::Code;
-pub use code::{Detail, NodeCode, Place, mnemonic_set};
+pub use code::{Detail, NodeCode, Place};
 pub use old::Mnemonics;
 use smallvec::SmallVec;
 
@@ -58,12 +58,34 @@ pub struct Node {
     pub condition: Option<Condition>,
     /// How many successors the block has. A spliced return has a link besides.
     pub degree: u32,
+    pub turn: Turn,
     pub links: SmallVec<[Link; 2]>,
     pub sites: Range<u32>,
+    /// How many of its sites still stand for a call.
+    pub open_calls: u32,
     /// How often an old block ran, and how much of that no recorded edge brought in or took out.
     pub count: f64,
     pub unexplained_in: f64,
     pub unexplained_out: f64,
+}
+
+/// Which way a block's first edge goes in the layout.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Turn {
+    #[default]
+    Onward,
+    Itself,
+    Back,
+}
+
+impl Turn {
+    fn of(block: u32, first_target: Option<u32>) -> Self {
+        match first_target {
+            Some(target) if target == block => Self::Itself,
+            Some(target) if target < block => Self::Back,
+            _ => Self::Onward,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -140,19 +162,30 @@ impl<'a> Body<'a> {
         callers.map(|node| self.part_of(node).function)
     }
 
-    /// Makes the part added last run in place of a call. It goes before the calling node, which keeps its branch.
-    fn splice_last_part(&mut self, caller: u32, site: usize) {
-        let part = self.parts.last().expect("a part was just added");
-        let (earlier, added) = self.nodes.split_at_mut(part.nodes.start as usize);
-        let arrivals = earlier.iter_mut().flat_map(|node| &mut node.links).filter(|link| link.to == caller);
-        arrivals.for_each(|link| link.to = part.entry);
-        for node in added.iter_mut().filter(|node| node.returns) {
-            node.links.push(Link { to: caller, count: node.count, mispredicted_share: 0.0 });
-            (node.returns, node.unexplained_out) = (false, 0.0);
+    /// Makes callees run in place of their calls. Each goes before its calling node, which keeps its branch.
+    /// `calls` has each calling node and site, in order, and `add_part` adds the callee for one of them if it can.
+    fn splice<T>(&mut self, calls: &[(u32, usize, T)], add_part: impl Fn(&mut Self, &(u32, usize, T)) -> Option<()>) {
+        // Where control that was bound for each node now arrives first.
+        let mut heads: Vec<u32> = self.indices().collect();
+        for same_node in calls.chunk_by(|a, b| a.0 == b.0) {
+            let (caller, first_part) = (same_node[0].0, self.parts.len());
+            for call in same_node {
+                if add_part(self, call).is_some() {
+                    self.sites[call.1].is_spliced = true;
+                    self.nodes[caller as usize].open_calls -= 1;
+                }
+            }
+            let head = &mut heads[caller as usize];
+            for part in self.parts[first_part..].iter().rev() {
+                for node in self.nodes[rows(&part.nodes)].iter_mut().filter(|node| node.returns) {
+                    node.links.push(Link { to: *head, count: node.count, mispredicted_share: 0.0 });
+                    (node.returns, node.unexplained_out) = (false, 0.0);
+                }
+                *head = part.entry;
+            }
         }
-        if self.entry == caller {
-            self.entry = part.entry;
-        }
-        self.sites[site].is_spliced = true;
+        let links = self.nodes[..heads.len()].iter_mut().flat_map(|node| &mut node.links);
+        links.for_each(|link| link.to = heads[link.to as usize]);
+        self.entry = heads[self.entry as usize];
     }
 }

@@ -1,7 +1,7 @@
 //! Bodies from the new binary.
 
-use super::{Body, Detail, Link, Node, Part, Site, mnemonic_set};
-use crate::binary::{Block, Callee, Cfg, Exit, FuncId};
+use super::{Body, Detail, Link, Node, Part, Site, Turn};
+use crate::binary::{Block, Callee, Exit, FuncId};
 use crate::matching::Sides;
 
 impl<'a> Body<'a> {
@@ -12,14 +12,12 @@ impl<'a> Body<'a> {
         Some(body)
     }
 
-    pub fn splice_new(&mut self, sides: &Sides<'a>, caller: u32, site: usize) -> Option<()> {
-        let entry = match self.sites[site].code?.callee {
-            Callee::Direct { entry, .. } => entry,
-            _ => 0,
-        };
-        self.add_new_part(sides, self.sites[site].new_callee?, entry, Some((caller, site)))?;
-        self.splice_last_part(caller, site);
-        Some(())
+    /// `calls` has each calling node, its site and the callee, in order.
+    pub fn splice_new(&mut self, sides: &Sides<'a>, calls: &[(u32, usize, FuncId)]) {
+        self.splice(calls, |body, &(caller, site, callee)| {
+            let entry = if let Callee::Direct { entry, .. } = body.sites[site].code?.callee { entry } else { 0 };
+            body.add_new_part(sides, callee, entry, Some((caller, site)))
+        });
     }
 
     fn add_new_part(&mut self, sides: &Sides<'a>, id: FuncId, entry: u32, call: Option<(u32, usize)>) -> Option<()> {
@@ -41,10 +39,12 @@ impl<'a> Body<'a> {
             self.nodes.push(Node {
                 part: self.parts.len() as u32,
                 block: index,
+                turn: Turn::of(index, cfg.successors(block).first().copied()),
                 depth: index as f32 / cfg.blocks.len() as f32,
                 links: cfg.successors(block).iter().map(|to| Link { to: first + to, ..Link::default() }).collect(),
                 sites: first_site..self.sites.len() as u32,
-                ..Node::described_by(cfg, block)
+                open_calls: block.calls.len() as u32,
+                ..Node::described_by(block)
             });
         }
         let nodes = first..self.nodes.len() as u32;
@@ -55,16 +55,15 @@ impl<'a> Body<'a> {
 }
 
 impl Node {
-    pub(super) fn described_by(cfg: &Cfg, block: &Block) -> Self {
-        let mnemonics = mnemonic_set(cfg.instructions_in(block));
+    pub(super) fn described_by(block: &Block) -> Self {
         Self {
             is_described: true,
-            is_pass: mnemonics == 0 && block.edges.len() == 1,
+            is_pass: block.only_jumps(),
             returns: matches!(block.exit, Exit::Return | Exit::TailCall),
             hash: Some(block.hash),
             instructions: block.instruction_count,
             size: block.size,
-            mnemonics,
+            mnemonics: block.mnemonics,
             condition: if let Exit::Branch(condition) = block.exit { Some(condition) } else { None },
             degree: block.edges.len() as u32,
             ..Self::default()

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Body, Detail, Link, Node, Part, Site};
+use super::{Body, Detail, Link, Node, Part, Site, Turn};
 use crate::binary::{Cfg, rows};
 use crate::matching::Sides;
 use crate::profile::{BlockProfile, Call, FunctionProfile, Kind};
@@ -19,10 +19,13 @@ impl<'a> Body<'a> {
         body
     }
 
-    pub fn splice_old(&mut self, sides: &Sides<'a>, mnemonics: &Mnemonics, row: u32, caller: u32, site: usize) {
-        let scale = (self.sites[site].count / sides.old(row).entries as f64).min(1.0);
-        self.add_old_part(sides, mnemonics, row, scale, Some((caller, site)));
-        self.splice_last_part(caller, site);
+    /// `calls` has each calling node, its site and the callee's row, in order.
+    pub fn splice_old(&mut self, sides: &Sides<'a>, mnemonics: &Mnemonics, calls: &[(u32, usize, u32)]) {
+        self.splice(calls, |body, &(caller, site, row)| {
+            let scale = (body.sites[site].count / sides.old(row).entries as f64).min(1.0);
+            body.add_old_part(sides, mnemonics, row, scale, Some((caller, site)));
+            Some(())
+        });
     }
 
     fn add_old_part(
@@ -39,12 +42,13 @@ impl<'a> Body<'a> {
         let first = self.nodes.len() as u32;
         let node_of = |index: u32| Some(first + indices.binary_search(&index).ok()? as u32);
         let hashed = sides.has_block_hashes(row);
+        self.nodes.reserve(indices.len());
         let mut listed_blocks = function.blocks.iter().peekable();
         for &index in &indices {
             let listed = listed_blocks.next_if(|listed| listed.index == index);
             let block = cfg.filter(|_| listed.is_some()).map(|cfg| (cfg, &cfg.blocks[index as usize]));
             let mut node = match (block, listed) {
-                (Some((cfg, block)), _) => Node::described_by(cfg, block),
+                (Some((_, block)), _) => Node::described_by(block),
                 (None, Some(listed)) => described_by_profile(listed, listed_blocks.peek().copied(), hashed, mnemonics),
                 (None, None) => Node::default(),
             };
@@ -59,6 +63,7 @@ impl<'a> Body<'a> {
                 Some((cfg, block)) => cfg.successors(block).iter().filter_map(|&to| link(to, 0, 0)).collect(),
                 None => recorded.iter().filter_map(|edge| link(edge.target, edge.count, edge.mispredictions)).collect(),
             };
+            node.turn = Turn::of(index, node.links.first().map(|link| indices[(link.to - first) as usize]));
             node.sites.start = self.sites.len() as u32;
             self.add_old_sites(
                 listed.map_or(&[], |listed| &listed.calls),
@@ -66,6 +71,7 @@ impl<'a> Body<'a> {
                 scale,
             );
             node.sites.end = self.sites.len() as u32;
+            node.open_calls = node.sites.len() as u32;
             node.count = scale * listed.map_or(0.0, |listed| own_count(sides.profile.header.kind, listed));
             self.nodes.push(node);
         }

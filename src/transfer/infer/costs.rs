@@ -1,13 +1,11 @@
 //! What it costs to send flow through each block and edge, on a scale where contradicting a sure count costs 1 a unit.
 
-use smallvec::{SmallVec, smallvec};
-
 use super::network::Pull;
 use super::readings::LinkReading;
-use super::spread::Hints;
+
 use super::structure::BlockFacts;
 use super::{Counting, Inference};
-use crate::binary::FuncId;
+use crate::binary::{Block, FuncId};
 use crate::transfer::align::{Aligned, Pair};
 use crate::transfer::body::Node;
 use crate::transfer::groups::Groups;
@@ -68,9 +66,11 @@ pub struct Costs<'a> {
     /// Nothing is paired; for a blind function, because its insides were not recorded.
     is_guess: bool,
     is_blind: bool,
+    /// The blocks of each of the new body's parts, and the facts about them.
+    parts: Vec<(&'a [Block], &'a [BlockFacts])>,
 }
 
-type Pulls = SmallVec<[Pull; 6]>;
+type Pulls = Vec<Pull>;
 
 fn price(cost: f32) -> i32 {
     (cost * 1000.0) as i32
@@ -91,91 +91,93 @@ impl<'a> Costs<'a> {
         let has_entry_only =
             aligned.old.nodes.split_first().is_some_and(|(_, rest)| rest.iter().all(|node| node.count == 0.0));
         let is_blind = is_guess && has_entry_only && inference.counting == Counting::Exact;
-        Self { inference, aligned, readings, entries, unit, is_guess, is_blind }
+        let functions = aligned.new.parts.iter().map(|part| FuncId(part.function));
+        let blocks = |id| inference.sides.new.cfg(id).map_or(&[][..], |cfg| &cfg.blocks);
+        let parts = functions.map(|id| (blocks(id), inference.odds.facts(id))).collect();
+        Self { inference, aligned, readings, entries, unit, is_guess, is_blind, parts }
     }
 
-    pub fn entry_pulls(&self) -> Pulls {
-        match self.inference.counting {
-            Counting::SampledBlocks => Pulls::new(),
-            _ => self.reading(self.entries, ENTRY, ENTRY),
+    pub fn entry_pulls(&self, pulls: &mut Pulls) {
+        if self.inference.counting != Counting::SampledBlocks {
+            self.reading(self.entries, ENTRY, ENTRY, pulls);
         }
     }
 
+    #[inline]
     fn pull(&self, count: f64, above: f32, below: f32) -> Pull {
-        Pull { flow: (count / self.unit).round() as i64, above: price(above), below: price(below) }
+        Pull { flow: (count / self.unit + 0.5) as i64, above: price(above), below: price(below) }
     }
 
     /// Holds a flow to an observed count: exactly, or within its sampling error.
-    fn reading(&self, count: f64, above: f32, below: f32) -> Pulls {
+    #[inline]
+    fn reading(&self, count: f64, above: f32, below: f32, pulls: &mut Pulls) {
         if self.inference.counting != Counting::SampledBranches {
-            return smallvec![self.pull(count, above, below)];
+            return pulls.push(self.pull(count, above, below));
         }
         if count < 0.5 {
-            return smallvec![self.pull(0.0, above * UNSAMPLED, 0.0)];
+            return pulls.push(self.pull(0.0, above * UNSAMPLED, 0.0));
         }
         let error = (count + 1.0).sqrt();
         let (near, far) = (NEAR * error, FAR * error);
         let inner = NEAR_SHARE;
-        smallvec![
+        pulls.extend([
             self.pull(count, 0.05 * above, 0.05 * below),
             self.pull(count + near, inner * above, 0.0),
             self.pull(count + far, (0.95 - inner) * above, 0.0),
             self.pull(count - near, 0.0, inner * below),
             self.pull(count - far, 0.0, (0.95 - inner) * below),
             self.pull(1.0, 0.0, LAST_SAMPLE * below),
-        ]
+        ]);
     }
 
-    pub fn node_pulls(&self, node: u32, hints: Option<&Hints>) -> Pulls {
+    /// Flow up to `hinted` goes freely through an unpaired node.
+    pub fn node_pulls(&self, node: u32, hinted: f64, pulls: &mut Pulls) {
         match self.aligned.of_new(node) {
-            None => self.unpaired_pulls(node, hints.map_or(0.0, |hints| hints.nodes[node as usize])),
-            Some(pair) if self.inference.counting == Counting::SampledBranches => self.sampled_pulls(pair),
+            None => self.unpaired_pulls(node, hinted, pulls),
+            Some(pair) if self.inference.counting == Counting::SampledBranches => self.sampled_pulls(pair, pulls),
             Some(pair) => {
                 let (count, weight) = (self.aligned.old.node(pair.old).count, pair.confidence * BLOCK);
-                self.reading(count, weight * if count == 0.0 { RISE_OF_COLD_BLOCK } else { RISE }, weight)
+                self.reading(count, weight * if count == 0.0 { RISE_OF_COLD_BLOCK } else { RISE }, weight, pulls);
             }
         }
     }
 
     /// Every call is one more reading of its block; its edges are read on their own.
-    fn sampled_pulls(&self, pair: Pair) -> Pulls {
+    fn sampled_pulls(&self, pair: Pair, pulls: &mut Pulls) {
         let calls =
             self.aligned.old.open_sites(pair.old).filter(|(_, site)| site.code.is_none_or(|code| !code.is_tail));
         let (sum, sites) = calls.fold((0.0, 0.0), |(sum, sites), (_, site)| (sum + site.count, sites + 1.0));
         let is_read = |link: &LinkReading| link.known.is_some_and(|(_, weight)| weight > 0.3 * pair.confidence);
         let (count, weight) = match sites > 0.0 {
             true => (sum / f64::from(sites), SAMPLED_CALL * f32::sqrt(sites)),
-            false if self.readings.of(pair.new).iter().any(is_read) => return Pulls::new(),
+            false if self.readings.of(pair.new).iter().any(is_read) => return,
             false => (self.aligned.old.node(pair.old).count, SAMPLED_BLOCK),
         };
-        self.reading(count, weight * pair.confidence, weight * pair.confidence)
+        self.reading(count, weight * pair.confidence, weight * pair.confidence, pulls);
     }
 
-    fn unpaired_pulls(&self, node: u32, hinted: f64) -> Pulls {
+    fn unpaired_pulls(&self, node: u32, hinted: f64, pulls: &mut Pulls) {
         let (new, binary) = (&self.aligned.new, self.inference.sides.new);
         let cost = if self.is_guess { GUESSED_BLOCK } else { UNPAIRED_BLOCK };
-        let mut pulls: Pulls = smallvec![self.pull(hinted, if new.node(node).is_pass { 0.0 } else { cost }, 0.0)];
+        pulls.extend((!new.node(node).is_pass).then(|| self.pull(hinted, cost, 0.0)));
         // The calls that a blind function must have made would otherwise be met by going round and round a loop.
         pulls.extend(self.is_blind.then(|| self.pull(self.entries, BLIND_LOOP, 0.0)));
         let calls = new.open_sites(node).filter(|(_, site)| site.code.is_some_and(|code| !code.is_tail));
         let callees = calls.filter_map(|(_, site)| site.new_callee).filter(|&id| !binary.function(id).is_plt_stub);
-        pulls.extend(callees.take(4).flat_map(|callee| self.callee_pulls(callee)));
-        pulls
+        callees.take(4).for_each(|callee| self.callee_pulls(callee, pulls));
     }
 
     /// Unknown code is unlikely to call a function much more often than the whole old build did, or to call one
     /// that never ran. A function whose insides were not recorded made the calls that nothing else accounts for.
-    fn callee_pulls(&self, callee: FuncId) -> Pulls {
+    fn callee_pulls(&self, callee: FuncId, pulls: &mut Pulls) {
         match self.inference.history.of(callee) {
-            None => smallvec![self.pull(0.0, self.cost_of_waking(callee), 0.0)],
+            None => pulls.push(self.pull(0.0, self.cost_of_waking(callee), 0.0)),
             Some(past) if self.is_blind => {
                 let least = past.unexplained.min(self.entries) * BLIND_EXPECTED_SHARE;
-                let most = self.pull(past.unexplained * EXCESS_FACTOR, BLIND_EXCESS_CALL, 0.0);
-                smallvec![most, self.pull(least, 0.0, BLIND_MISSING_CALL / past.blind_callers.max(1) as f32)]
+                pulls.push(self.pull(past.unexplained * EXCESS_FACTOR, BLIND_EXCESS_CALL, 0.0));
+                pulls.push(self.pull(least, 0.0, BLIND_MISSING_CALL / past.blind_callers.max(1) as f32));
             }
-            Some(past) => {
-                smallvec![self.pull(past.entries * EXCESS_FACTOR, EXCESS_CALL, 0.0)]
-            }
+            Some(past) => pulls.push(self.pull(past.entries * EXCESS_FACTOR, EXCESS_CALL, 0.0)),
         }
     }
 
@@ -190,36 +192,35 @@ impl<'a> Costs<'a> {
         }
     }
 
-    pub fn link_pulls(&self, node: u32, row: usize, hints: Option<&Hints>) -> Pulls {
+    /// The hint is a flow, and how firmly to hold to it.
+    pub fn link_pulls(&self, node: u32, row: usize, (hinted, hold): (f64, f32), pulls: &mut Pulls) {
         let (reading, from) = (self.readings.values()[row], self.aligned.new.node(node));
         let (count, weight) = reading.known.unwrap_or_default();
         let weight = weight * if from.degree == 1 { ONLY_EDGE } else { 1.0 };
         let above = weight * if count == 0.0 { RISE_OF_COLD_EDGE } else { RISE };
-        let mut pulls = if weight > 0.0 { self.reading(count, above, weight) } else { Pulls::new() };
+        if weight > 0.0 {
+            self.reading(count, above, weight, pulls);
+        }
         let unlikely = match from.degree {
             _ if self.facts(node).stops => RETURN_FROM_THROW,
             3.. if reading.known.is_none() => UNKNOWN_CASE,
             _ => PER_LOG_ODDS * (-reading.odds).clamp(0.0, MOST_LOG_ODDS),
         };
-        let (hinted, hold) = hints.map_or((0.0, 0.0), |hints| hints.links[row]);
-        pulls.push(self.pull(hinted.max(count), unlikely, 0.0));
+        pulls.extend((unlikely > 0.0).then(|| self.pull(hinted.max(count), unlikely, 0.0)));
         pulls.extend((hold > 0.0).then(|| self.pull(hinted, hold, hold)));
-        pulls
     }
 
     fn facts(&self, node: u32) -> BlockFacts {
-        let new = &self.aligned.new;
-        self.inference.odds.facts(FuncId(new.part_of(node).function))[new.node(node).block as usize]
+        let node = self.aligned.new.node(node);
+        self.parts[node.part as usize].1[node.block as usize]
     }
 
     /// Where flow may come in and go out other than by the entry and the edges. What did so at the old block is free.
     pub fn leaks(&self, index: u32) -> [Option<Pull>; 2] {
         let (new, facts) = (&self.aligned.new, self.facts(index));
         let node = new.node(index);
-        let cfg = self.inference.sides.new.cfg(FuncId(new.part_of(index).function));
-        let block = cfg.map(|cfg| &cfg.blocks[node.block as usize]);
-        let has_side_door =
-            block.is_some_and(|block| block.is_landing_pad || block.entry.is_some_and(|entry| entry > 0));
+        let block = &self.parts[node.part as usize].0[node.block as usize];
+        let has_side_door = block.is_landing_pad || block.entry.is_some_and(|entry| entry > 0);
         let source =
             (has_side_door || (facts.predecessors == 0 && node.block != 0 && !node.is_pass)).then_some(SIDE_ENTRY);
         let has_tail_call = || new.open_sites(index).any(|(_, site)| site.code.is_some_and(|code| code.is_tail));

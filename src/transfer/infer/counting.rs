@@ -6,6 +6,7 @@ use crate::profile::{FunctionProfile, Kind, Profile};
 
 /// Instrumented profiles have under 0.1% of their blocks out of balance, and sampled ones over half.
 const SAMPLED_ABOVE: f64 = 0.3;
+const FUNCTIONS_ASKED: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Counting {
@@ -22,7 +23,8 @@ impl Counting {
         if profile.header.kind == Kind::Samples {
             return Self::SampledBlocks;
         }
-        let tallies = profile.functions.par_iter().map(inner_and_unbalanced);
+        let stride = 1 + profile.functions.len() / FUNCTIONS_ASKED;
+        let tallies = profile.functions.par_iter().step_by(stride).map(inner_and_unbalanced);
         let (inner, unbalanced) = tallies.reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
         if unbalanced as f64 > SAMPLED_ABOVE * inner as f64 { Self::SampledBranches } else { Self::Exact }
     }

@@ -1,24 +1,73 @@
 //! What can be seen of a two-way branch in the new binary, as signed tokens for the odds model.
 
-use smallvec::SmallVec;
-
 use super::structure::BlockFacts;
-use crate::binary::{Block, Cfg, Exit, Memory, Role};
-use crate::matching::traits::{self, token};
+use crate::binary::{Block, CallSite, Callee, Cfg, Condition, Exit, Instruction, Memory, Role};
+use crate::matching::traits;
 
 // Static log-odds against an arm.
 const DOOMED: f32 = 4.0;
 const LEAVES_LOOP: f32 = 0.78;
 const IS_TAKEN: f32 = 0.34;
 
-/// A token, and whether it speaks for the taken edge (1) or the other (-1).
-pub type Features = SmallVec<[(u32, f32); 48]>;
+/// Tokens, whose lowest bit is set if they speak for the taken edge and clear if for the other.
+pub type Features = [u16; 47];
+
+/// `feature!(b'a', x, y)` is the token of these numbers or flags, apart from those under any other letter.
+macro_rules! feature {
+    ($letter:expr $(, $part:expr)*) => {
+        ([$($part as u64),*].into_iter().fold(mix(0, $letter.into()), mix) >> 48) as u16 | 1
+    };
+}
+
+fn mix(hash: u64, part: u64) -> u64 {
+    (hash.rotate_left(29) ^ part).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+}
+
+fn signed<const N: usize>(tokens: [u16; N], is_for_taken: bool) -> [u16; N] {
+    tokens.map(|token| token ^ u16::from(!is_for_taken))
+}
+
+/// How many bits a number takes.
+fn magnitude(number: u32) -> u32 {
+    u32::BITS - number.leading_zeros()
+}
+
+/// An instruction as plain numbers, each 0 for what it lacks.
+#[derive(Clone, Copy, Default)]
+struct Operation {
+    opcode: u64,
+    immediate: u64,
+    field: u64,
+}
+
+impl Operation {
+    fn of(instruction: &Instruction) -> Self {
+        let present = |value: i32| u64::from(value as u32) + 1;
+        let field = if let Memory::Field(field) = instruction.memory { present(field) } else { 0 };
+        Self { opcode: u64::from(instruction.opcode) + 1, immediate: instruction.immediate.map_or(0, present), field }
+    }
+
+    fn whole(self) -> u64 {
+        mix(mix(mix(0, self.opcode), self.immediate), self.field)
+    }
+}
+
+/// The taken edge's target and the other's, past any block that only jumps.
+pub fn arms(cfg: &Cfg, block: &Block) -> Option<[u32; 2]> {
+    let &[taken, other] = cfg.successors(block) else { return None };
+    Some([taken, other].map(|target| match &cfg.blocks[target as usize] {
+        block if block.only_jumps() => cfg.successors(block)[0],
+        _ => target,
+    }))
+}
 
 pub struct Branch<'a> {
     pub cfg: &'a Cfg,
     pub facts: &'a [BlockFacts],
     pub address: u64,
     pub block: u32,
+    pub condition: Condition,
+    pub arms: [u32; 2],
     /// How many of the function's blocks ran in the old build.
     pub blocks_run: u32,
     /// The stable key of each function, so that twins teach one another.
@@ -30,17 +79,6 @@ impl Branch<'_> {
         &self.cfg.blocks[block as usize]
     }
 
-    /// The taken edge's target and the other's, past any block that only jumps.
-    fn arms(&self) -> [u32; 2] {
-        [0, 1].map(|arm| {
-            let target = self.cfg.successors(self.at(self.block))[arm];
-            match (self.cfg.successors(self.at(target)), self.cfg.instructions_in(self.at(target))) {
-                (&[next], instructions) if instructions.iter().all(|each| each.mnemonic == 0) => next,
-                _ => target,
-            }
-        })
-    }
-
     fn leaves_loop(&self, arm: u32) -> bool {
         let (here, there) = (self.facts[self.block as usize], self.facts[arm as usize]);
         there.loop_depth < here.loop_depth || (there.loop_depth == here.loop_depth && there.header != here.header)
@@ -48,7 +86,7 @@ impl Branch<'_> {
 
     /// Whether one arm stays in a loop that the other leaves for code that goes on.
     pub fn decides_loop(&self) -> bool {
-        let arms = self.arms();
+        let arms = self.arms;
         self.leaves_loop(arms[0]) != self.leaves_loop(arms[1])
             && !arms.iter().any(|&arm| self.facts[arm as usize].is_doomed)
     }
@@ -60,113 +98,117 @@ impl Branch<'_> {
             let doom = DOOMED * f32::from(self.facts[arm as usize].is_doomed);
             -doom - LEAVES_LOOP * f32::from(self.leaves_loop(arm))
         };
-        let [taken, other] = self.arms();
+        let [taken, other] = self.arms;
         appeal(taken) - appeal(other) - IS_TAKEN
     }
 
     pub fn features(&self) -> Features {
-        let mut found = Features::new();
-        let [taken, other] = self.arms();
-        self.add_test(&mut found);
-        self.add_arm(&mut found, taken, other, 1.0);
-        self.add_arm(&mut found, other, taken, -1.0);
-        let block = self.at(self.block);
-        let distance = i64::from(self.at(taken).offset) - i64::from(block.offset + block.size);
-        let reach = (distance < 0, distance.unsigned_abs().checked_ilog2());
-        let end = self.cfg.blocks.last().map_or(1, |last| last.offset + last.size);
-        let quarter = |block: u32| u64::from(self.at(block).offset) * 4 / u64::from(end.max(1));
-        let stays = (self.leaves_loop(taken), self.leaves_loop(other));
-        // A compiler that had a profile puts the blocks that ran first.
-        let lateness = |block: u32| {
-            (self.blocks_run > 1)
-                .then(|| (u64::from(block).pow(2) * 4 / u64::from(self.blocks_run).pow(2)).checked_ilog2())
-        };
-        let layout = [
-            token((b'8', lateness(taken), reach.0)),
-            token((b'9', lateness(taken), lateness(self.block))),
-            token(b'1'),
-            token((b'2', reach)),
-            token((b'3', quarter(self.block), quarter(taken))),
-            token((b'4', reach.0, stays)),
-            token((b'5', block.exit, reach.0)),
-            token((b'6', block.hash.loose(), block.hash.strict())),
-            token((b'7', block.hash.loose(), self.at(taken).hash.loose(), self.at(other).hash.loose())),
-        ];
-        found.extend(layout.map(|token| (token, 1.0)));
+        let mut found = [0; _];
+        let [taken, other] = self.arms;
+        found[..12].copy_from_slice(&self.of_test());
+        found[12..25].copy_from_slice(&self.of_arm(taken, other, true));
+        found[25..38].copy_from_slice(&self.of_arm(other, taken, false));
+        found[38..].copy_from_slice(&self.of_layout());
         found
     }
 
-    /// What is tested counts the same for a condition and, with the other sign, for its opposite.
-    fn add_test(&self, found: &mut Features) {
-        let block = self.at(self.block);
-        let Exit::Branch(condition) = block.exit else { return };
-        let (kind, sign) = (condition.0 >> 1, if condition.0 & 1 == 0 { 1.0 } else { -1.0 });
-        let instructions = self.cfg.instructions_in(block);
-        let field =
-            |each: &crate::binary::Instruction| if let Memory::Field(field) = each.memory { Some(field) } else { None };
-        let compare = instructions.iter().rposition(|each| each.role == Role::Compare);
-        let before = &instructions[..compare.unwrap_or(instructions.len().saturating_sub(1))];
-        let working = || before.iter().rev().filter(|each| !matches!(each.role, Role::Nop | Role::Shuffle));
-        let feeder = working().next().map(|each| (each.opcode, field(each), each.immediate));
-        let compare = compare.map(|at| &instructions[at]);
-        let (opcode, immediate) = (compare.map(|each| each.opcode), compare.and_then(|each| each.immediate));
-        let whole = (opcode, immediate, compare.and_then(field));
-        let last_callee = self.cfg.calls_in(block).last().and_then(|call| self.callee_key(call));
-        let context = working().take(4).fold(0, |hash, each| token((hash, each.opcode, field(each), each.immediate)));
-        // Feature flags and modes are globals, and each has one value wherever it is tested.
-        let global = compare.and_then(|each| {
-            if let Memory::Global(distance) = each.memory {
-                Some(self.address.wrapping_add_signed(distance.into()))
-            } else {
-                None
-            }
-        });
-        let tests = [
-            token((b'j', kind, opcode, immediate, compare.map(|each| std::mem::discriminant(&each.memory)))),
-            token((b'k', kind, global)),
-            token((b'l', kind, global.is_some(), immediate)),
-            token((b'a', kind)),
-            token((b'b', kind, opcode)),
-            token((b'c', kind, opcode, immediate)),
-            token((b'd', kind, whole)),
-            token((b'e', kind, whole, feeder)),
-            token((b'f', kind, opcode, feeder.map(|feeder| feeder.0))),
-            token((b'g', kind, last_callee)),
-            token((b'h', kind, block.hash.loose())),
-            token((b'i', kind, whole, context)),
-        ];
-        found.extend(tests.map(|token| (token, sign)));
+    fn of_layout(&self) -> [u16; 9] {
+        let ([taken, other], block) = (self.arms, self.at(self.block));
+        let (target, end) = (self.at(taken).offset, block.offset + block.size);
+        let size = self.cfg.blocks.last().map_or(1, |last| last.offset + last.size);
+        let quarter = |offset: u32| (offset as f32 * 4.0 / size as f32) as u8;
+        // A compiler that had a profile puts the blocks that ran first.
+        let lateness = |block: u32| {
+            let share = block as f32 / self.blocks_run as f32;
+            if self.blocks_run > 1 { 1 + magnitude((share * share * 4.0) as u32) } else { 0 }
+        };
+        [
+            feature!(b'1', 0),
+            feature!(b'2', target < end, magnitude(target.abs_diff(end))),
+            feature!(b'3', quarter(block.offset), quarter(target)),
+            feature!(b'4', target < end, self.leaves_loop(taken), self.leaves_loop(other)),
+            feature!(b'5', self.condition.0, target < end),
+            feature!(b'6', block.hash.loose(), block.hash.strict()),
+            feature!(b'7', block.hash.loose(), self.at(taken).hash.loose(), self.at(other).hash.loose()),
+            feature!(b'8', lateness(taken), target < end),
+            feature!(b'9', lateness(taken), lateness(self.block)),
+        ]
     }
 
-    fn add_arm(&self, found: &mut Features, arm: u32, other: u32, sign: f32) {
+    /// What is tested counts the same for a condition and, with the other sign, for its opposite.
+    fn of_test(&self) -> [u16; 12] {
+        let (block, kind) = (self.at(self.block), self.condition.0 >> 1);
+        let instructions = self.cfg.instructions_in(block);
+        let place = instructions.iter().rposition(|each| each.role == Role::Compare);
+        let before = instructions[..place.unwrap_or(instructions.len().saturating_sub(1))].iter().rev();
+        let mut feeders = before.filter(|each| !matches!(each.role, Role::Nop | Role::Shuffle)).map(Operation::of);
+        let feeder = feeders.next().unwrap_or_default();
+        let context = feeders.take(3).fold(feeder.whole(), |hash, each| mix(hash, each.whole()));
+        let compare = place.map(|at| &instructions[at]);
+        let test = compare.map(Operation::of).unwrap_or_default();
+        // Feature flags and modes are globals, and each has one value wherever it is tested.
+        let (memory, global) = match compare.map_or(Memory::None, |each| each.memory) {
+            Memory::None => (0, 0),
+            Memory::Stack => (1, 0),
+            Memory::Field(_) => (2, 0),
+            Memory::Global(distance) => (3, self.address.wrapping_add_signed(distance.into())),
+        };
+        let tests = [
+            feature!(b'a', kind),
+            feature!(b'b', kind, test.opcode),
+            feature!(b'c', kind, test.opcode, test.immediate),
+            feature!(b'd', kind, test.whole()),
+            feature!(b'e', kind, test.whole(), feeder.whole()),
+            feature!(b'f', kind, test.opcode, feeder.opcode),
+            feature!(b'g', kind, self.callee_key(self.cfg.calls_in(block).last())),
+            feature!(b'h', kind, block.hash.loose()),
+            feature!(b'i', kind, test.whole(), context),
+            feature!(b'j', kind, test.opcode, test.immediate, memory),
+            feature!(b'k', kind, global),
+            feature!(b'l', kind, global != 0, test.immediate),
+        ];
+        signed(tests, self.condition.0 & 1 == 0)
+    }
+
+    fn of_arm(&self, arm: u32, other: u32, is_taken: bool) -> [u16; 13] {
         let (block, facts) = (self.at(arm), self.facts[arm as usize]);
         let successors = self.cfg.successors(block);
-        let first_callee = |block: &Block| self.cfg.calls_in(block).first().map(|call| self.callee_key(call));
-        let callee = first_callee(block);
+        let callee = self.callee_key(self.cfg.calls_in(block).first());
+        let next_call = successors.iter().take(2).find_map(|&next| self.cfg.calls_in(self.at(next)).first());
         let opening = self.cfg.instructions_in(block).iter().filter(|each| each.role != Role::Nop).take(2);
-        let opening = opening.fold(0, |hash, each| token((hash, each.opcode, each.immediate)));
-        let rejoins = (successors.contains(&other), successors.len().min(3));
+        let opening = opening.map(Operation::of).fold(0, |hash, each| mix(mix(hash, each.opcode), each.immediate));
         let deepens = facts.loop_depth > self.facts[self.block as usize].loop_depth;
+        let jumps_back = block.exit == Exit::Jump && successors.first().is_some_and(|&next| next < arm);
         let traits = [
-            token((b'A', block.hash.loose())),
-            token((b'B', block.hash.loose(), block.hash.strict())),
-            token((b'C', callee)),
-            token((b'D', callee.is_some(), rejoins, facts.predecessors.min(2))),
-            token((b'E', std::mem::discriminant(&block.exit), callee.is_some())),
-            token((b'F', facts.is_doomed, facts.stops)),
-            token((b'G', self.leaves_loop(arm), deepens, arm <= self.block)),
-            token((b'H', facts.predecessors.checked_ilog2(), sign > 0.0)),
-            token((b'I', block.instruction_count.checked_ilog2())),
-            token((b'J', opening)),
-            token((b'K', successors.iter().take(2).find_map(|&next| first_callee(self.at(next))))),
-            token((b'L', block.hash.loose(), block.hash.successors())),
-            token((b'M', block.exit == Exit::Jump && successors.first().is_some_and(|&next| next < arm), sign > 0.0)),
+            feature!(b'A', block.hash.loose()),
+            feature!(b'B', block.hash.loose(), block.hash.strict()),
+            feature!(b'C', callee),
+            feature!(
+                b'D',
+                callee != 0,
+                successors.contains(&other),
+                successors.len().min(3),
+                facts.predecessors.min(2)
+            ),
+            feature!(b'E', traits::token(std::mem::discriminant(&block.exit)), callee != 0),
+            feature!(b'F', facts.is_doomed, facts.stops),
+            feature!(b'G', self.leaves_loop(arm), deepens, arm <= self.block),
+            feature!(b'H', magnitude(facts.predecessors), is_taken),
+            feature!(b'I', magnitude(block.instruction_count)),
+            feature!(b'J', opening),
+            feature!(b'K', self.callee_key(next_call)),
+            feature!(b'L', block.hash.loose(), block.hash.successors()),
+            feature!(b'M', jumps_back, is_taken),
         ];
-        found.extend(traits.map(|token| (token, sign)));
+        signed(traits, is_taken)
     }
 
-    fn callee_key(&self, call: &crate::binary::CallSite) -> Option<u64> {
-        let import = if let crate::binary::Callee::Slot { import, .. } = call.callee { Some(import) } else { None };
-        traits::known_callee(call.callee).map(|callee| self.callee_keys[callee.index()]).or(import)
+    /// 0 for no call.
+    fn callee_key(&self, call: Option<&CallSite>) -> u64 {
+        call.map_or(0, |call| match (traits::known_callee(call.callee), call.callee) {
+            (Some(callee), _) => self.callee_keys[callee.index()] | 1,
+            (None, Callee::Slot { import, .. }) => import | 1,
+            (None, _) => 2,
+        })
     }
 }

@@ -3,6 +3,7 @@
 //! Arcs start at their own cheapest flow, and what that leaves unbalanced is moved along shortest paths. Imbalances
 //! are few and near one another, so a search stays local however large the function is.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -10,6 +11,7 @@ use crate::transfer::groups::Groups;
 
 /// The world beyond the function, which gives and takes any amount.
 pub const OUTSIDE: u32 = 0;
+const NEARBY: usize = 16;
 const UNBOUNDED: i64 = i64::MAX / 4;
 /// The price of a step with no room.
 const CLOSED: i32 = i32::MAX;
@@ -31,6 +33,8 @@ struct Arc {
 pub struct Network {
     arcs: Vec<Arc>,
     pulls: Vec<Pull>,
+    /// By the vertex that they leave, each with the vertex that it reaches.
+    steps: OnceCell<Groups<(Step, u32)>>,
 }
 
 pub struct Solution {
@@ -48,18 +52,28 @@ fn is_forward(step: Step) -> bool {
 
 impl Network {
     pub fn with_capacity(arcs: usize) -> Self {
-        Self { arcs: Vec::with_capacity(arcs), pulls: Vec::with_capacity(2 * arcs) }
+        Self { arcs: Vec::with_capacity(arcs), pulls: Vec::with_capacity(2 * arcs), steps: OnceCell::new() }
     }
 
-    /// Returns the arc's index. `cost`, per unit, is not negative.
-    pub fn add(&mut self, from: u32, to: u32, cost: i32, pulls: impl IntoIterator<Item = Pull>) -> u32 {
+    /// Returns the arc's index. `cost`, per unit, is not negative. All arcs are added before the first solution.
+    #[inline]
+    pub fn add(&mut self, from: u32, to: u32, cost: i32, pull: impl FnOnce(&mut Vec<Pull>)) -> u32 {
+        let arc = self.arcs.len() as u32;
+        self.arcs.push(Arc { ends: [from, to], cost, pulls: 0..0 });
+        self.set_pulls(arc, pull);
+        arc
+    }
+
+    /// `pull` appends them.
+    #[inline]
+    pub fn set_pulls(&mut self, arc: u32, pull: impl FnOnce(&mut Vec<Pull>)) {
         let first = self.pulls.len() as u32;
-        self.pulls.extend(pulls.into_iter().filter(|pull| pull.above != 0 || pull.below != 0));
-        self.arcs.push(Arc { ends: [from, to], cost, pulls: first..self.pulls.len() as u32 });
-        self.arcs.len() as u32 - 1
+        pull(&mut self.pulls);
+        self.arcs[arc as usize].pulls = first..self.pulls.len() as u32;
     }
 
     /// The cost of a unit along this step, and how many units go at that cost.
+    #[inline(always)]
     fn price(&self, step: Step, flows: &[i64]) -> (i32, i64) {
         let (arc, flow) = (&self.arcs[step as usize / 2], flows[step as usize / 2]);
         let (mut cost, mut room) = (arc.cost, if is_forward(step) { UNBOUNDED } else { flow });
@@ -84,34 +98,45 @@ impl Network {
         self.arcs[step as usize / 2].ends[step as usize % 2]
     }
 
-    /// `earlier` is the solution of a network with the same arcs, none of them dearer at an unbounded flow.
+    /// Moves an arc to its own cheapest flow, given how far the potential falls along it. Returns both steps' prices.
+    fn relax(&self, forward: Step, fall: i64, flows: &mut [i64]) -> [i32; 2] {
+        let gains = |(cost, room): (i32, i64), fall| cost != CLOSED && i64::from(cost) + fall < 0 && room != UNBOUNDED;
+        loop {
+            let (ahead, back) = (self.price(forward, flows), self.price(forward + 1, flows));
+            match (gains(ahead, fall), gains(back, -fall)) {
+                (true, _) => push(flows, forward, ahead.1),
+                (_, true) => push(flows, forward + 1, back.1),
+                _ => return [ahead.0, back.0],
+            }
+        }
+    }
+
+    /// `earlier` is a solution from before some pulls were set anew, none of them dearer at an unbounded flow.
     pub fn solve(&self, vertices: usize, earlier: Option<Solution>) -> Solution {
         let mut solution =
             earlier.unwrap_or_else(|| Solution { flows: vec![0; self.arcs.len()], potentials: vec![0; vertices] });
         let mut excess = vec![0i64; vertices];
-        let steps = 0..2 * self.arcs.len() as Step;
-        for step in steps.clone() {
-            let rise =
-                solution.potentials[self.tail(step) as usize] - solution.potentials[self.tail(step ^ 1) as usize];
-            loop {
-                let (cost, room) = self.price(step, &solution.flows);
-                if cost == CLOSED || i64::from(cost) + rise >= 0 || room == UNBOUNDED {
-                    break;
-                }
-                push(&mut solution.flows, step, room);
-            }
-        }
-        for (arc, flow) in self.arcs.iter().zip(&solution.flows) {
-            excess[arc.ends[0] as usize] -= flow;
-            excess[arc.ends[1] as usize] += flow;
+        let mut prices = Vec::with_capacity(2 * self.arcs.len());
+        for (arc, forward) in self.arcs.iter().zip((0..).step_by(2)) {
+            let [from, to] = arc.ends.map(|end| end as usize);
+            prices.extend(self.relax(
+                forward,
+                solution.potentials[from] - solution.potentials[to],
+                &mut solution.flows,
+            ));
+            excess[from] -= solution.flows[forward as usize / 2];
+            excess[to] += solution.flows[forward as usize / 2];
         }
         if excess[1..].iter().all(|&excess| excess == 0) {
             return solution;
         }
+        let steps = 0..2 * self.arcs.len() as Step;
         let mut search = Search {
             network: self,
-            steps: Groups::new(vertices, steps.clone().map(|step| (self.tail(step), (step, self.tail(step ^ 1))))),
-            prices: steps.map(|step| self.price(step, &solution.flows).0).collect(),
+            steps: self.steps.get_or_init(|| {
+                Groups::new(vertices, steps.map(|step| (self.tail(step), (step, self.tail(step ^ 1)))))
+            }),
+            prices,
             solution,
             excess,
             visits: vec![Visit { distance: UNBOUNDED, arrival: 0 }; vertices],
@@ -120,7 +145,7 @@ impl Network {
             queue: BinaryHeap::new(),
         };
         // Neighbours settle their differences first, before anything is sent far away.
-        for limit in [8, 64, usize::MAX] {
+        for limit in [NEARBY, usize::MAX] {
             for vertex in 1..vertices as u32 {
                 while search.excess[vertex as usize] != 0 && search.settle(vertex, limit) {}
             }
@@ -142,8 +167,7 @@ struct Visit {
 /// Dijkstra's search, on costs that potentials keep from being negative.
 struct Search<'a> {
     network: &'a Network,
-    /// By the vertex that they leave, each with the vertex that it reaches.
-    steps: Groups<(Step, u32)>,
+    steps: &'a Groups<(Step, u32)>,
     prices: Vec<i32>,
     solution: Solution,
     excess: Vec<i64>,
@@ -263,7 +287,7 @@ mod tests {
         fn no_balanced_flow_is_cheaper(arcs in prop::collection::vec((0..4u32, 0..4u32, 0..3i32, 0..4i64, 0..6i32, 0..6i32), 1..6)) {
             let mut network = Network::with_capacity(0);
             for &(from, to, cost, flow, above, below) in &arcs {
-                network.add(from, to, cost, [Pull { flow, above, below }]);
+                network.add(from, to, cost, |pulls| pulls.push(Pull { flow, above, below }));
             }
             let flows = network.solve(4, None).flows;
             prop_assert!(is_balanced(&arcs, &flows) && flows.iter().all(|&flow| flow >= 0));

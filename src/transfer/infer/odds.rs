@@ -2,18 +2,23 @@
 
 use rayon::prelude::*;
 
-use super::features::{Branch, Features};
+use super::features::{self, Branch, Features};
 use super::structure::{BlockFacts, Structures};
-use crate::binary::FuncId;
+use crate::binary::{Exit, FuncId};
 use crate::matching::Sides;
 use crate::matching::traits::token;
 use crate::transfer::history::History;
 
-const WEIGHTS: usize = 1 << 17;
-const EPOCHS: usize = 3;
+const WEIGHTS: usize = 1 << 15;
+
+// A lesson that is this well known already is skipped.
+const LEAST_ERROR: f32 = 0.02;
+
+// Only the hottest branches are learnt from, so that the time that it takes is bounded.
+const MOST_EXAMPLES: usize = 30_000;
 
 // Of AdaGrad, whose sums of squares start at `DAMPING`.
-const RATE: f32 = 0.11;
+const RATE: f32 = 0.18;
 const DAMPING: f32 = 0.31;
 
 // A branch is a whole lesson once the logarithm of its count reaches this.
@@ -37,38 +42,55 @@ pub struct Odds<'a> {
 }
 
 impl<'a> Odds<'a> {
+    /// `examples` are read in their order, which should keep a function's together.
     pub fn learn(sides: &'a Sides<'a>, history: &'a History, mut examples: Vec<Example>) -> Self {
+        keep_hottest(&mut examples);
         let mut odds = Self { sides, history, structures: Structures::new(sides), weights: vec![0.0; WEIGHTS] };
-        // In a fixed but scattered order, so that the last function seen does not get the last word.
-        examples.par_sort_by_cached_key(|example| token((example.function, example.block)));
         let lesson = |example: &Example| {
             let branch = odds.branch(example.function, example.block)?;
             let total = (example.counts[0] + example.counts[1]) as f32;
             let weight = (total.ln_1p() / FULL_HEAT).min(1.0);
             Some((branch.features(), branch.static_odds(), example.counts[0] as f32 / total, weight))
         };
-        let lessons: Vec<_> = examples.par_iter().filter_map(lesson).collect();
+        let lessons: Vec<_> = examples.par_iter().map(lesson).collect();
+        // In a fixed but scattered order, so that the last function seen does not get the last word.
+        let mut order: Vec<_> = examples.iter().map(|each| token((each.function, each.block))).zip(0u32..).collect();
+        order.sort_unstable();
         let mut squares = vec![DAMPING; WEIGHTS];
-        for _ in 0..EPOCHS {
-            for (features, prior, taken, weight) in &lessons {
-                let error = weight * (taken - probability(prior + odds.learnt(features)));
-                for &(token, sign) in features {
-                    squares[slot(token)] += error * error;
-                    odds.weights[slot(token)] += RATE * sign * error / squares[slot(token)].sqrt();
-                }
+
+        for (features, prior, taken, weight) in order.iter().filter_map(|&(_, at)| lessons[at as usize].as_ref()) {
+            let error = weight * (taken - probability(prior + odds.learnt(features)));
+            if error.abs() < LEAST_ERROR {
+                continue;
+            }
+            let grown = features.map(|token| {
+                squares[slot(token)] += error * error;
+                squares[slot(token)]
+            });
+            for (&token, step) in features.iter().zip(grown.map(|square| RATE * error / square.sqrt())) {
+                odds.weights[slot(token)] += with_sign(token, step);
             }
         }
         odds
     }
 
     fn learnt(&self, features: &Features) -> f32 {
-        features.iter().map(|&(token, sign)| sign * self.weights[slot(token)]).sum()
+        // In several sums, which the processor can add side by side.
+        let mut sums = [0.0; 4];
+        features
+            .iter()
+            .enumerate()
+            .for_each(|(at, &token)| sums[at % 4] += with_sign(token, self.weights[slot(token)]));
+        sums.iter().sum()
     }
 
     fn branch(&self, function: FuncId, block: u32) -> Option<Branch<'_>> {
-        let cfg = self.sides.new.cfg(function).filter(|cfg| cfg.blocks[block as usize].edges.len() == 2)?;
+        let cfg = self.sides.new.cfg(function)?;
+        let Exit::Branch(condition) = cfg.blocks[block as usize].exit else { return None };
         Some(Branch {
             cfg,
+            condition,
+            arms: features::arms(cfg, &cfg.blocks[block as usize])?,
             facts: self.structures.of(function),
             address: self.sides.new.function(function).address,
             block,
@@ -91,8 +113,20 @@ impl<'a> Odds<'a> {
     }
 }
 
-fn slot(token: u32) -> usize {
-    (token >> 1) as usize % WEIGHTS
+fn keep_hottest(examples: &mut Vec<Example>) {
+    let heat = |each: &Example| ((each.counts[0] + each.counts[1]) as u64, token((each.function, each.block)));
+    if let Some(left_out) = examples.len().checked_sub(MOST_EXAMPLES).filter(|&left_out| left_out > 0) {
+        let least = *examples.iter().map(heat).collect::<Vec<_>>().select_nth_unstable(left_out).1;
+        examples.retain(|each| heat(each) >= least);
+    }
+}
+
+fn with_sign(token: u16, value: f32) -> f32 {
+    f32::from_bits(value.to_bits() ^ u32::from(!token) << 31)
+}
+
+fn slot(token: u16) -> usize {
+    usize::from(token >> 1)
 }
 
 pub fn probability(log_odds: f32) -> f32 {

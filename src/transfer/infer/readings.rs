@@ -9,6 +9,8 @@ use crate::transfer::groups::Groups;
 
 const FEWEST_SAMPLES: f64 = 3.0;
 const TRUST_PER_CONFIDENCE: f32 = 1.0;
+// A jump that is wrongly taken for hot costs more than one that is missed: the compiler's order is undone.
+const CAUTION: f32 = 0.2;
 const DUPLICATE_TRUST: f32 = 0.72;
 
 #[derive(Clone, Copy, Default)]
@@ -66,6 +68,7 @@ pub fn read_links(aligned: &Aligned, odds: &Odds, warmth: &[f64], counting: Coun
             let fallback =
                 || twin.map_or_else(|| *guess, |(counts, trust)| trust * log_odds(counts) + (1.0 - trust) * *guess);
             taken.odds = if trust >= 1.0 { lean } else { trust * lean + (1.0 - trust) * fallback() };
+            taken.odds -= CAUTION * (1.0 - trust);
             let is_borrowed = borrowed.is_some() || twin.is_some();
             other.odds = -taken.odds;
             (taken.is_borrowed, other.is_borrowed) = (is_borrowed, is_borrowed);

@@ -11,6 +11,9 @@ use crate::transfer::groups::{Groups, Walk};
 const SWEEPS: usize = 10;
 const SURE: f32 = 0.24;
 
+// A function is solved again only for a branch with this share of the profile's weight.
+const LEAST_SHARE: f64 = 1e-5;
+
 // A branch whose counts have moved by more than this is split by its old odds again.
 const MOVED_SHARE: f64 = 0.16;
 
@@ -29,10 +32,17 @@ pub struct Hints {
 }
 
 /// `None` if the odds would change nothing.
-pub fn spread(aligned: &Aligned, odds: &Odds, readings: &Groups<LinkReading>, flows: &Flows) -> Option<Hints> {
+pub fn spread(
+    aligned: &Aligned,
+    odds: &Odds,
+    readings: &Groups<LinkReading>,
+    flows: &Flows,
+    total_weight: f64,
+) -> Option<Hints> {
     let new = &aligned.new;
     let split = |node: u32| taken_share(aligned, odds, readings, flows, node);
-    if !new.indices().any(|node| flows.nodes[node as usize] >= 2.0 && split(node).is_some()) {
+    let least = (LEAST_SHARE * total_weight).max(2.0);
+    if !new.indices().any(|node| flows.nodes[node as usize] >= least && split(node).is_some()) {
         return None;
     }
     let walk = Walk::from(new.entry, new.nodes.len(), |node, at| new.node(node).links.get(at).map(|link| link.to));
@@ -81,6 +91,7 @@ fn taken_share(
 ) -> Option<(f32, f32)> {
     let [taken, other] = readings.of(node) else { return None };
     let share = probability(taken.odds);
+    let (function, block) = (FuncId(aligned.new.part_of(node).function), aligned.new.node(node).block);
     if taken.is_borrowed {
         let known = [taken, other].map(|arm| arm.known.map_or(0.0, |(count, _)| count));
         let solved = flows.links.of(node);
@@ -89,11 +100,11 @@ fn taken_share(
         let share = if (share - 0.5).abs() > 0.48 { share.round() } else { share };
         return is_off.then_some((share, BORROWED_HOLD));
     }
-    let (function, block) = (FuncId(aligned.new.part_of(node).function), aligned.new.node(node).block);
+
     let doubt = share.min(1.0 - share);
-    // Elsewhere the likelier arm takes all: a split would call twice the code hot, and lay it out no better.
     if doubt >= LEAST_LOOP_DOUBT && odds.decides_loop(function, block) {
         return Some((share.clamp(LEAST_LOOP_SHARE, 1.0 - LEAST_LOOP_SHARE), GUESSED_HOLD));
     }
+    // Elsewhere the likelier arm takes all: a split would call twice the code hot, and lay it out no better.
     None
 }

@@ -71,7 +71,7 @@ impl<'a> Structures<'a> {
                 return !(NEVER_RETURN.contains(&name) || name.starts_with("_ZSt") && name.contains("__throw_"));
             }
             // A fragment is where the compiler itself puts what it takes to be cold.
-            !names::is_fragment(&function.name) && !self.sides.never_returns(id)
+            !names::is_fragment(&function.name) && !self.sides.new.never_returns(id)
         })
     }
 

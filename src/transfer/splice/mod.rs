@@ -18,16 +18,19 @@ const MOST_SITES: usize = 64;
 
 // Each round follows code one call deeper.
 const ROUNDS: usize = 3;
-const LEAST_SHARE: f64 = 1e-6;
+const LEAST_SHARE: f64 = 1e-4;
+
+// A larger body gets one round: more are slow there, and find nothing.
+const MOST_NODES_AGAIN: usize = 300;
 
 // Pairs this sure are not aligned again.
 const KEPT_CONFIDENCE: f32 = 0.75;
 
 #[derive(Default)]
 struct Splices {
-    /// The calling node, its site, and the callee's row.
+    /// The calling node, its site, and the callee.
     old: Vec<(u32, usize, u32)>,
-    new: Vec<(u32, usize)>,
+    new: Vec<(u32, usize, FuncId)>,
 }
 
 pub struct Splicer<'a> {
@@ -51,6 +54,9 @@ impl<'a> Splicer<'a> {
         for _ in (0..ROUNDS).filter(|_| !super::is_blind(function)) {
             let Some(splices) = self.choose(&aligned, function.entries as f64) else { break };
             aligned = self.apply(splices, aligned);
+            if aligned.new.nodes.len() > MOST_NODES_AGAIN {
+                break;
+            }
         }
         aligned
     }
@@ -63,10 +69,8 @@ impl<'a> Splicer<'a> {
         let known: Vec<_> =
             aligned.pairs().filter(|pair| pair.confidence >= KEPT_CONFIDENCE && !is_split(pair)).collect();
         let (Aligned { mut old, mut new, .. }, sides) = (aligned, self.callees.sides);
-        splices.old.into_iter().for_each(|(node, site, row)| old.splice_old(sides, self.mnemonics, row, node, site));
-        for (node, site) in splices.new {
-            new.splice_new(sides, node, site);
-        }
+        old.splice_old(sides, self.mnemonics, &splices.old);
+        new.splice_new(sides, &splices.new);
         Aligned::around(&known, old, new, self.callees)
     }
 
@@ -82,13 +86,13 @@ impl<'a> Splicer<'a> {
     /// A call that has only moved into, or out of, another spliced callee will turn up there.
     fn spare_nested(&self, aligned: &Aligned, splices: &mut Splices) {
         let (sides, callees) = (self.callees.sides, self.callees);
-        let outlined = splices.new.iter().filter_map(|&(_, site)| aligned.new.sites[site].new_callee);
+        let outlined = splices.new.iter().map(|&(_, _, callee)| callee);
         let new_inner: FxHashSet<u32> =
             outlined.flat_map(|callee| &sides.sketch(callee).callees).map(|&inner| callees.new_key(inner)).collect();
         splices.old.retain(|&(_, site, _)| !new_inner.contains(&aligned.old.sites[site].old_key(callees)));
         let inlined = splices.old.iter().flat_map(|&(_, _, row)| &sides.old(row).blocks).flat_map(|block| &block.calls);
         let old_inner: FxHashSet<u32> = inlined.map(|call| callees.old_key(call.callee)).collect();
-        splices.new.retain(|&(_, site)| !old_inner.contains(&aligned.new.sites[site].new_key(callees)));
+        splices.new.retain(|&(_, _, callee)| !old_inner.contains(&callees.new_key(callee)));
     }
 
     fn weight_through(&self, old: &Body, site: usize, row: u32) -> f64 {

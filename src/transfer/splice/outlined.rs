@@ -30,7 +30,7 @@ impl Splicer<'_> {
         aligned: &Aligned,
         gained: Vec<OddCall>,
         inlined: &[(u32, usize, u32)],
-    ) -> Vec<(u32, usize)> {
+    ) -> Vec<(u32, usize, FuncId)> {
         let (old, new, sides) = (&aligned.old, &aligned.new, self.callees.sides);
         let is_loose = |node: u32| aligned.of_old(node).is_none_or(|pair| pair.confidence < SURE);
         let working = old.indices().filter(|&node| old.node(node).count > 0.0 && !old.node(node).is_pass);
@@ -53,7 +53,7 @@ impl Splicer<'_> {
                 return None;
             }
             room = room.checked_sub(sides.new.cfg(callee)?.blocks.len())?;
-            Some((node, site))
+            Some((node, site, callee))
         };
         let mut chosen: Vec<_> = rated.into_iter().filter_map(splice).take(MOST_SITES).collect();
         chosen.sort_unstable();

@@ -54,7 +54,7 @@ fn a_path_that_is_cut_is_dropped_and_later_clones_are_renumbered() {
     let warnings = scratch.repair(&fixture("new"), &fixture("old")).exits_with(0).stderr;
     let file = ClusterFile::read(&scratch.path("cc2")).unwrap();
     assert_eq!(file.lookup(None).clone_paths("scan"), [[8, 3]]);
-    assert_eq!(clusters_of(&file, "scan").replace(" 7 ", " "), "0 1 3 5 8 3.1 4 2");
+    assert_eq!(clusters_of(&file, "scan").replacen(" 7", "", 1), "0 1 3 5 8 3.1 4 2");
     assert!(String::from_utf8_lossy(&warnings).contains("1 of its clone paths"));
 }
 

@@ -1,7 +1,7 @@
 //! Makes, sums and rescales a function's counts.
 
+use super::{BlockProfile, Edge, FunctionProfile};
 use crate::binary::{Block, Cfg};
-use crate::profile::{BlockProfile, Edge, FunctionProfile};
 
 impl BlockProfile {
     pub(crate) fn outflow(&self) -> u64 {
@@ -18,9 +18,9 @@ impl FunctionProfile {
     /// The sum of the edges into each listed block.
     pub(crate) fn inflows(&self) -> Vec<u64> {
         let mut inflows = vec![0u64; self.blocks.len()];
+        let indices: Vec<u32> = self.blocks.iter().map(|block| block.index).collect();
         for edge in self.blocks.iter().flat_map(|block| &block.successors).filter(|edge| edge.count > 0) {
-            let target = self.blocks.binary_search_by_key(&edge.target, |block| block.index);
-            target.into_iter().for_each(|target| inflows[target] += edge.count);
+            indices.binary_search(&edge.target).into_iter().for_each(|target| inflows[target] += edge.count);
         }
         inflows
     }
@@ -50,7 +50,7 @@ impl FunctionProfile {
 }
 
 /// What ran stays above 0, since llvm-bolt moves a block with no count out of its function.
-pub fn scaled(count: u64, factor: f64) -> u64 {
+pub(crate) fn scaled(count: u64, factor: f64) -> u64 {
     if factor == 1.0 {
         count
     } else {
