@@ -57,7 +57,6 @@ pub mod matching;
 
 mod transfer;
 
-#[allow(missing_docs)]
 pub mod repair;
 
 #[doc(hidden)]

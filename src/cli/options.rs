@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::binary::{Binary, OpenOptions};
 use crate::matching::{MatchOptions, Stage};
 use crate::profile::Profile;
-use crate::repair::{Inputs, ProfileFiles};
+use crate::repair::{Inputs, ProfileFiles, Rows};
 
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Matching")]
@@ -43,7 +43,7 @@ impl Matching {
         let files =
             ProfileFiles { profiles: vec![profile.into()], old_binary: old.map(Into::into), ..Default::default() };
         let inputs = Inputs::open(binary, &[files], &self.open_options())?;
-        let repair = inputs.repair(&self.match_options(), crate::repair::Rows::Functions)?;
+        let repair = inputs.repair_with(&self.match_options(), Rows::Functions)?;
         super::warn(&repair.warnings);
         repair.refusal().map_or(Ok((inputs.binary, repair.profile)), |refusal| Err(refusal.into()))
     }

@@ -53,13 +53,18 @@ enum Summary {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let Args { profile: profiles, old_binary, bolted_binary, target } = args;
-    rayon::scope(|_| target.repair(&[ProfileFiles { profiles, old_binary, bolted_binary, weight: None }]))
+    target.repair(&[ProfileFiles { profiles, old_binary, bolted_binary, weight: None }])
 }
 
 impl Target {
     pub fn repair(&self, recordings: &[ProfileFiles]) -> Result<ExitCode> {
+        // From inside the pool, each of the many short parallel steps starts without waking a thread.
+        rayon::scope(|_| self.repair_and_save(recordings))
+    }
+
+    fn repair_and_save(&self, recordings: &[ProfileFiles]) -> Result<ExitCode> {
         let inputs = Inputs::open(&self.binary, recordings, &self.matching.open_options())?;
-        let repair = inputs.repair(&self.matching.match_options(), Rows::Functions)?;
+        let repair = inputs.repair_with(&self.matching.match_options(), Rows::Functions)?;
         super::warn(&repair.warnings);
         if repair.refusal().is_none() {
             profile::save(&repair.profile, &inputs.binary, &self.output, inputs.bolt_version)?;

@@ -14,10 +14,12 @@ pub struct Buckets {
     pub matched: u64,
     /// On loose evidence.
     pub weak: u64,
+    /// In a function or a block that has no counterpart.
     pub dropped: u64,
 }
 
 impl Buckets {
+    /// The sum of the four.
     pub fn total(&self) -> u64 {
         self.exact + self.matched + self.weak + self.dropped
     }
@@ -41,17 +43,26 @@ impl std::ops::AddAssign for Buckets {
 /// What became of a function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Relation {
+    /// Its match has the same symbol.
     Same,
+    /// Its match has another symbol.
     Renamed,
+    /// Counts went to a specialised copy, or to a twin that some callers now reach.
     Cloned,
+    /// Counts went to its own `.part` or `.cold` piece.
     Split,
+    /// Counts went to a caller.
     Inlined,
+    /// Counts went to a callee.
     Outlined,
+    /// Counts went nowhere.
     Removed,
+    /// A new function that got counts from its callers.
     Added,
 }
 
 impl Relation {
+    /// As the tables spell it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Same => "same",
@@ -75,12 +86,15 @@ pub struct FunctionMatch {
     pub old_name: Option<String>,
     /// `None` if the function was lost.
     pub new: Option<FuncId>,
+    /// The stage or the step that paired them.
     pub method: &'static str,
+    /// What became of the old function.
     pub relation: Relation,
     /// From 0 to 1.
     pub confidence: f32,
     /// Other new functions that were candidates, best first.
     pub rivals: Vec<FuncId>,
+    /// The part of the old function's weight that this row accounts for.
     pub weight: Buckets,
     /// Why weight was dropped, if any was.
     pub reason: Option<&'static str>,
@@ -102,26 +116,33 @@ pub struct BlockMatch {
     pub old_block: u32,
     /// `None` if the block was lost.
     pub new_block: Option<u32>,
+    /// `unchanged`, `aligned`, `aligned_weakly` or `dropped`.
     pub method: &'static str,
+    /// How often the old block ran.
     pub old_count: u64,
+    /// The new block's count in the output.
     pub new_count: u64,
 }
 
 /// Which rows a ledger is to have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rows {
+pub(crate) enum Rows {
     /// Leaves [`Ledger::blocks`] empty, which is quicker.
     Functions,
-    /// Both.
+
     FunctionsAndBlocks,
 }
 
+/// Where every input count went.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ledger {
+    /// Their weights sum to the weight of the input.
     pub functions: Vec<FunctionMatch>,
+    /// By old function.
     pub blocks: Vec<BlockMatch>,
-    /// The weight of the output, and the part of it on code that no old block was matched to.
+    /// The weight of the output.
     pub weight_written: u64,
+    /// The part of that on code that no old block was matched to.
     pub weight_inferred: u64,
 }
 
@@ -140,6 +161,7 @@ impl Ledger {
         self.weight_inferred = self.weight_inferred.saturating_add(scaled(other.weight_inferred, weight));
     }
 
+    /// Over all functions.
     pub fn totals(&self) -> Buckets {
         let mut totals = Buckets::default();
         self.functions.iter().for_each(|row| totals += row.weight);

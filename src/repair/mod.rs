@@ -9,6 +9,7 @@ mod verdict;
 use account::Accountant;
 use anyhow::{Result, bail};
 pub use ledger::*;
+#[doc(hidden)]
 pub use origin::Origin;
 pub use source::{Inputs, ProfileFiles, Source};
 pub use verdict::Verdict;
@@ -19,12 +20,17 @@ use crate::problem::Problem;
 use crate::profile::{FunctionProfile, Hashes, Header, Profile, sum};
 use crate::transfer::{self, Assembly};
 
+/// A repaired profile, and the account of it.
 pub struct Repair {
     /// A profile of the new binary. Not to be written if [`Repair::refusal`] gives a reason.
     pub profile: Profile,
+    /// Where every input count went.
     pub ledger: Ledger,
+    /// Whether the profile is good to use.
     pub verdict: Verdict,
+    /// The figures behind the verdict, as a phrase.
     pub verdict_reason: String,
+    /// Problems that did not stop the repair.
     pub warnings: Vec<Problem>,
     refusal: Option<Problem>,
 }
@@ -147,6 +153,7 @@ fn new_header(new: &Binary, old: &Header, origin: Option<&Origin>) -> Header {
 }
 
 /// The new function that each of these old BOLT names or symbols has become, with no profile to go by.
+#[doc(hidden)]
 pub fn carry_names(
     names: &[&str],
     old: Option<&Binary>,

@@ -9,10 +9,12 @@ const PREFIX: &str = "repaired by profmatch from build ";
 pub struct Origin {
     /// The builds that the counts were recorded on.
     pub builds: String,
+    /// How many times the counts have been carried.
     pub repairs: u32,
 }
 
 impl Origin {
+    /// `None` if the profile is not a repair.
     pub fn of(header: &Header) -> Option<Self> {
         let (builds, repairs) = header.origin.strip_prefix(PREFIX)?.rsplit_once(", repairs ")?;
         Some(Self { builds: builds.to_owned(), repairs: repairs.parse().ok()? })

@@ -31,7 +31,9 @@ pub struct ProfileFiles {
 pub struct Source {
     /// The profile's file, for messages.
     pub path: PathBuf,
+    /// Its counts.
     pub loaded: Loaded,
+    /// The build that was profiled.
     pub old_binary: Option<Binary>,
     /// What each count is multiplied by.
     pub weight: f64,
@@ -40,16 +42,18 @@ pub struct Source {
 /// A new binary and the profiles to carry onto it.
 ///
 /// ```
-/// use profmatch::repair::{Inputs, ProfileFiles, Rows, Verdict};
+/// use profmatch::repair::{Inputs, ProfileFiles, Verdict};
 ///
 /// let last_week = ProfileFiles { profiles: vec!["datasets/demo/router/old/profile.yaml".into()], ..Default::default() };
 /// let inputs = Inputs::open("datasets/demo/router/new/binary".as_ref(), &[last_week], &Default::default())?;
-/// let repair = inputs.repair(&Default::default(), Rows::Functions)?;
+/// let repair = inputs.repair(&Default::default())?;
 /// assert!(repair.verdict > Verdict::Fresh && repair.refusal().is_none());
 /// # anyhow::Ok(())
 /// ```
 pub struct Inputs {
+    /// The build to make a profile for.
     pub binary: Binary,
+    /// One for each profiled build.
     pub sources: Vec<Source>,
     /// The llvm-bolt release to write for: the one asked for, or else the one that wrote the first profile.
     pub bolt_version: Option<u32>,
@@ -57,6 +61,7 @@ pub struct Inputs {
 }
 
 impl Inputs {
+    /// Reads the new binary, and the files of each recording.
     pub fn open(binary: &Path, recordings: &[ProfileFiles], options: &OpenOptions) -> Result<Self> {
         let open_all = |options: &OpenOptions| {
             let open_old =
@@ -86,7 +91,11 @@ impl Inputs {
     }
 
     /// Carries each source onto the binary and sums them.
-    pub fn repair(&self, options: &MatchOptions, rows: Rows) -> Result<Repair> {
+    pub fn repair(&self, options: &MatchOptions) -> Result<Repair> {
+        self.repair_with(options, Rows::FunctionsAndBlocks)
+    }
+
+    pub(crate) fn repair_with(&self, options: &MatchOptions, rows: Rows) -> Result<Repair> {
         if !self.is_release_given && !options.ignore_hash {
             self.sources.iter().try_for_each(|source| source.check_release(&self.binary))?;
         }

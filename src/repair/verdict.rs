@@ -9,6 +9,7 @@ const THIN_BELOW: u64 = 1000;
 /// The expected loss above which a new profile is worth recording.
 const REPROFILE_ABOVE: f64 = 0.15;
 
+/// What the owner of a profile should do about it, from the best case to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
 #[value(rename_all = "snake_case")]
@@ -26,6 +27,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// As the tables and `--fail-on` spell it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Fresh => "fresh",

@@ -49,8 +49,7 @@ pub(super) fn work(job: &RepairJob, inputs: &Inputs, folder: &Path) -> Result<Su
 
 impl Work<'_> {
     fn carry_profiles(&mut self, opened: &repair::Inputs) -> Result<()> {
-        let (sources, repair) =
-            (&opened.sources, opened.repair(&self.job.matching, crate::repair::Rows::FunctionsAndBlocks)?);
+        let (sources, repair) = (&opened.sources, opened.repair(&self.job.matching)?);
         self.summary.recordings = sources.iter().map(recording).collect();
         self.summary.row.profile_build_id = self.summary.recordings[0].build_id.clone();
         self.summary.refusal = repair.refusal();

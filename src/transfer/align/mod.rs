@@ -26,7 +26,6 @@ const BELIEF_WEIGHT: f32 = 14.0;
 const DOUBTFUL_SCORE: f32 = 3.1;
 const SCORE_SPAN: f32 = 16.0;
 const SUPPORT_TRUST: f32 = 1.0;
-
 const LEAST_CONFIDENCE: f32 = 0.1;
 const RIVALRY_PENALTY: f32 = 0.48;
 const DUPLICATE_SCORE: f32 = 4.4;

@@ -33,7 +33,6 @@ const SUCCESSOR_SUPPORT: f32 = 3.0;
 const PREDECESSOR_SUPPORT: f32 = 2.8;
 const LAYOUT_SUPPORT: f32 = 1.0;
 const BESIDE_SHARE: f32 = 0.5;
-
 const MOST_SUPPORT: f32 = 16.0;
 const SUGGESTING_SUPPORT: f32 = 1.0;
 

@@ -11,6 +11,7 @@ use crate::transfer::groups::Groups;
 
 /// The world beyond the function, which gives and takes any amount.
 pub const OUTSIDE: u32 = 0;
+/// How many vertices a first search looks at.
 const NEARBY: usize = 16;
 const UNBOUNDED: i64 = i64::MAX / 4;
 /// The price of a step with no room.

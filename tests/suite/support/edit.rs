@@ -40,13 +40,7 @@ impl Edit {
         let old_binary = with_old_binary.then(|| self.old.binary.clone());
         let recording = ProfileFiles { profiles: vec![profile.to_owned()], old_binary, ..ProfileFiles::default() };
         let inputs = Inputs::open(&self.new.binary, &[recording], &OpenOptions::default()).unwrap();
-        let (outcome, source) = (
-            Outcome {
-                edit: self,
-                repair: inputs.repair(options, profmatch::repair::Rows::FunctionsAndBlocks).unwrap(),
-            },
-            &inputs.sources[0],
-        );
+        let (outcome, source) = (Outcome { edit: self, repair: inputs.repair(options).unwrap() }, &inputs.sources[0]);
         let unplaced: u64 = source.loaded.unplaced.iter().map(|(_, weight)| weight).sum();
         assert_eq!(outcome.repair.ledger.totals().total(), source.loaded.profile.weight() + unplaced);
         outcome
