@@ -12,10 +12,10 @@ use crate::binary::FuncId;
 use crate::profile::FunctionProfile;
 
 // The share of an outlined callee's flow that old counts must vouch for.
-const LEAST_HELD: f64 = 0.18;
+const LEAST_HELD: f64 = 0.313;
 
 // The share of an inlined callee that must be found again, unless it is tiny.
-const LEAST_FIT: f32 = 0.17;
+const LEAST_FIT: f32 = 0.22;
 
 const TINY: usize = 2;
 

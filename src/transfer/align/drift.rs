@@ -10,7 +10,7 @@ const MOST_LINES: usize = 6;
 const NEIGHBOURS: usize = 16;
 
 // How fast a witness's say falls with each line between them.
-const DECAY: f32 = 0.24;
+const DECAY: f32 = 0.299;
 
 pub struct Drift(FxHashMap<(u32, u32), i32>);
 

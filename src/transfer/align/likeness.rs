@@ -11,47 +11,48 @@ use crate::transfer::callees::{Callees, UNKNOWN};
 const FEW: usize = 6;
 
 // Marks, each worth this much when common and more when rare.
-const LOOSE_HASH: f32 = 0.47;
-const STRICT_HASH: f32 = 0.83;
-const CALLEE: f32 = 3.1;
-const SHAPE: f32 = 0.47;
-const TEST: f32 = 0.8;
-const BRANCH_PLACE: f32 = 1.6;
-const RARITY: f32 = 0.53;
+const LOOSE_HASH: f32 = 0.297;
+// Enough to outweigh the layout where two arms have swapped.
+const STRICT_HASH: f32 = 1.55;
+const CALLEE: f32 = 5.21;
+const SHAPE: f32 = 0.298;
+const TEST: f32 = 0.604;
+const BRANCH_PLACE: f32 = 2.82;
+const RARITY: f32 = 0.525;
 
 // The weight of each cosine, and the cosine that speaks neither for nor against.
-const INSTRUCTIONS: f32 = 7.0;
-const INSTRUCTIONS_NEUTRAL: f32 = 0.45;
-const PLACES: f32 = 5.1;
-const PLACES_NEUTRAL: f32 = 0.34;
-const MNEMONICS: f32 = 3.7;
-const MNEMONICS_NEUTRAL: f32 = 0.64;
-const LINE_WITHOUT_COLUMN: f32 = 0.44;
+const INSTRUCTIONS: f32 = 5.6;
+const INSTRUCTIONS_NEUTRAL: f32 = 0.514;
+const PLACES: f32 = 6.66;
+const PLACES_NEUTRAL: f32 = 0.328;
+const MNEMONICS: f32 = 7.31;
+const MNEMONICS_NEUTRAL: f32 = 0.417;
+const LINE_WITHOUT_COLUMN: f32 = 0.359;
 
 // What is added for having something in common.
-const SAME_PREDECESSORS: f32 = 1.2;
-const SAME_SUCCESSORS: f32 = 0.97;
-const SAME_LENGTH: f32 = 0.58;
-const SAME_SIZE: f32 = 0.62;
-const BOTH_LOOPS: f32 = 2.0;
-const BOTH_TABLES: f32 = 3.4;
-const BOTH_ENTRIES: f32 = 3.0;
-const HEAT: f32 = 0.97;
+const SAME_PREDECESSORS: f32 = 1.18;
+const SAME_SUCCESSORS: f32 = 1.41;
+const SAME_LENGTH: f32 = 0.342;
+const SAME_SIZE: f32 = 0.473;
+const BOTH_LOOPS: f32 = 1.79;
+const BOTH_TABLES: f32 = 5.06;
+const BOTH_ENTRIES: f32 = 2.31;
+const HEAT: f32 = 0.539;
 const UNHASHED: f32 = 1.0;
 const UNHASHED_SAME_SIZE: f32 = 2.0;
 const UNHASHED_SAME_CALL_OFFSET: f32 = 2.0;
 
 // What is taken off for differing.
-const OTHER_LENGTH: f32 = 0.8;
-const OTHER_DEGREE: f32 = 0.42;
-const CALL_ON_ONE_SIDE: f32 = 1.1;
-const OTHER_DEPTH: f32 = 0.5;
-const OTHER_DIRECTION: f32 = 0.4;
+const OTHER_LENGTH: f32 = 0.896;
+const OTHER_DEGREE: f32 = 0.25;
+const CALL_ON_ONE_SIDE: f32 = 0.872;
+const OTHER_DEPTH: f32 = 0.532;
+const OTHER_DIRECTION: f32 = 0.872;
 
 // For standing where it is expected, less by the logarithm of how far away it is.
-const IN_PLACE: f32 = 0.3;
-const OUT_OF_PLACE: f32 = 0.2;
-const NEAR_BLOCKS: f32 = 4.0;
+const IN_PLACE: f32 = 0.317;
+const OUT_OF_PLACE: f32 = 0.216;
+const NEAR_BLOCKS: f32 = 2.41;
 
 /// The tokens of which a block has one at most: its hashes, its shape, and the test and place of its branch. 0 for none.
 type Marks = [u32; 5];

@@ -9,24 +9,24 @@ use crate::transfer::body::{Body, NodeCode};
 const REACH: usize = 8;
 
 // Evidence, in log-odds, that the taken edge is still the taken edge.
-const ARMS_MEET: f32 = 2.6;
-const SAME_STRICT_HASH: f32 = 2.1;
+const ARMS_MEET: f32 = 2.3;
+const SAME_STRICT_HASH: f32 = 1.25;
 const SAME_SUCCESSOR_ORDER: f32 = 1.2;
-const SAME_CONDITION: f32 = 1.2;
-const AGREES_WITH_ODDS: f32 = 0.79;
-const HABIT: f32 = 0.46;
-const CERTAIN: f32 = 3.3;
-const STEP_DECAY: f32 = 0.43;
-const TABLE_CERTAINTY: f32 = 0.94;
+const SAME_CONDITION: f32 = 1.03;
+const AGREES_WITH_ODDS: f32 = 0.724;
+const HABIT: f32 = 0.985;
+const CERTAIN: f32 = 2.52;
+const STEP_DECAY: f32 = 0.443;
+const TABLE_CERTAINTY: f32 = 1.0;
 
 // Parts of the certainty that two blocks end in the same branch.
-const BRANCH_BASE: f32 = 0.49;
-const BRANCH_LOOSE_HASH: f32 = 0.47;
-const BRANCH_LENGTH: f32 = 0.46;
-const BRANCH_SUCCESSORS: f32 = 0.27;
-const BRANCH_TEST: f32 = 0.35;
-const BRANCH_PLACE: f32 = 0.38;
-const BRANCH_DIFFERENCE: f32 = 0.52;
+const BRANCH_BASE: f32 = 0.742;
+const BRANCH_LOOSE_HASH: f32 = 0.315;
+const BRANCH_LENGTH: f32 = 0.957;
+const BRANCH_SUCCESSORS: f32 = 0.224;
+const BRANCH_TEST: f32 = 0.125;
+const BRANCH_PLACE: f32 = 0.326;
+const BRANCH_DIFFERENCE: f32 = 0.431;
 
 pub struct LinkPairs {
     /// The position of an old link and of its new one, among their nodes' links.

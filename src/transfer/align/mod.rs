@@ -17,18 +17,18 @@ use likeness::Likeness;
 use super::body::Body;
 use super::callees::Callees;
 
-const LEAST_SCORE: f32 = 2.1;
+const LEAST_SCORE: f32 = 1.12;
 
 // What full belief is worth beside the score, when pairs are picked.
-const BELIEF_WEIGHT: f32 = 14.0;
+const BELIEF_WEIGHT: f32 = 5.7;
 
 // Confidence rises from this score, over this span.
-const DOUBTFUL_SCORE: f32 = 3.1;
-const SCORE_SPAN: f32 = 16.0;
-const SUPPORT_TRUST: f32 = 1.0;
+const DOUBTFUL_SCORE: f32 = 0.857;
+const SCORE_SPAN: f32 = 7.27;
+const SUPPORT_TRUST: f32 = 1.12;
 const LEAST_CONFIDENCE: f32 = 0.1;
-const RIVALRY_PENALTY: f32 = 0.48;
-const DUPLICATE_SCORE: f32 = 4.4;
+const RIVALRY_PENALTY: f32 = 0.9;
+const DUPLICATE_SCORE: f32 = 2.98;
 
 /// Two bodies and how their nodes pair up, one to one.
 pub struct Aligned<'a> {

@@ -3,7 +3,7 @@
 use crate::transfer::body::Body;
 use crate::transfer::groups::Groups;
 
-const HEAT_WEIGHT: f32 = 0.42;
+const HEAT_WEIGHT: f32 = 0.409;
 
 /// Each neighbour with its weight.
 pub type Neighbours = Groups<(u32, f32)>;

@@ -17,24 +17,24 @@ const TOP_SCORE: f32 = 45.0;
 const ROUNDS: usize = 5;
 
 // How steeply belief rises with score.
-const SHARPNESS: f32 = 0.85;
-const NO_MATCH_SCORE: f32 = 2.2;
+const SHARPNESS: f32 = 0.486;
+const NO_MATCH_SCORE: f32 = 3.43;
 
 // A belief that moves less than this has not moved.
 const SETTLED: f32 = 0.05;
 const FIXING_BELIEF: f32 = 0.93;
-const FIXING_SCORE: f32 = 13.0;
+const FIXING_SCORE: f32 = 17.0;
 
 // A candidate this far behind the best is given up.
 const OUT_OF_REACH: f32 = 7.1;
 
 // What a sure neighbour adds to a score.
-const SUCCESSOR_SUPPORT: f32 = 3.0;
-const PREDECESSOR_SUPPORT: f32 = 2.8;
-const LAYOUT_SUPPORT: f32 = 1.0;
-const BESIDE_SHARE: f32 = 0.5;
+const SUCCESSOR_SUPPORT: f32 = 5.18;
+const PREDECESSOR_SUPPORT: f32 = 1.66;
+const LAYOUT_SUPPORT: f32 = 1.68;
+const BESIDE_SHARE: f32 = 0.505;
 const MOST_SUPPORT: f32 = 16.0;
-const SUGGESTING_SUPPORT: f32 = 1.0;
+const SUGGESTING_SUPPORT: f32 = 0.873;
 
 #[derive(Clone, Copy)]
 pub struct Candidate {

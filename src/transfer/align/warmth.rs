@@ -2,7 +2,7 @@
 
 use super::Aligned;
 
-const SURE: f32 = 0.61;
+const SURE: f32 = 0.95;
 
 impl Aligned<'_> {
     /// For each link of a new node, the old link that leads to its target's partner; `None` unless every old link

@@ -12,42 +12,42 @@ use crate::transfer::groups::Groups;
 
 // Of departing from an old count, times the confidence in it.
 const ENTRY: f32 = 3.0;
-const BLOCK: f32 = 0.52;
-const ONLY_EDGE: f32 = 0.93;
-const RISE: f32 = 0.7;
-const RISE_OF_COLD_BLOCK: f32 = 1.1;
-const RISE_OF_COLD_EDGE: f32 = 3.5;
+const BLOCK: f32 = 0.51;
+const ONLY_EDGE: f32 = 0.599;
+const RISE: f32 = 0.4;
+const RISE_OF_COLD_BLOCK: f32 = 1.26;
+const RISE_OF_COLD_EDGE: f32 = 3.9;
 
 // In a sampled profile. Costs step up at two distances from a count, in standard errors.
-const UNSAMPLED: f32 = 0.23;
-const LAST_SAMPLE: f32 = 0.64;
-const SAMPLED_CALL: f32 = 1.0;
+const UNSAMPLED: f32 = 0.223;
+const LAST_SAMPLE: f32 = 0.632;
+const SAMPLED_CALL: f32 = 0.988;
 const SAMPLED_BLOCK: f32 = 0.5;
-const NEAR_SHARE: f32 = 0.3;
+const NEAR_SHARE: f32 = 0.31;
 const NEAR: f64 = 0.35;
 const FAR: f64 = 1.2;
 
 // Of flow through unknown code.
-const UNPAIRED_BLOCK: f32 = 0.048;
-const GUESSED_BLOCK: f32 = 0.01;
-const PER_LOG_ODDS: f32 = 0.18;
-const MOST_LOG_ODDS: f32 = 5.3;
-const UNKNOWN_CASE: f32 = 0.17;
-const RETURN_FROM_THROW: f32 = 1.7;
+const UNPAIRED_BLOCK: f32 = 0.0489;
+const GUESSED_BLOCK: f32 = 0.0133;
+const PER_LOG_ODDS: f32 = 0.354;
+const MOST_LOG_ODDS: f32 = 4.35;
+const UNKNOWN_CASE: f32 = 0.159;
+const RETURN_FROM_THROW: f32 = 1.99;
 
 // Of calls from unknown code.
-const UNPROFILED_CALLEE: f32 = 0.38;
-const COLD_CALLEE: f32 = 0.73;
-const NEW_CALLEE: f32 = 0.11;
-const EXCESS_CALL: f32 = 0.66;
-const EXCESS_FACTOR: f64 = 1.5;
+const UNPROFILED_CALLEE: f32 = 0.344;
+const COLD_CALLEE: f32 = 0.918;
+const NEW_CALLEE: f32 = 0.139;
+const EXCESS_CALL: f32 = 0.773;
+const EXCESS_FACTOR: f64 = 2.83;
 
 // In a function whose insides were not recorded.
-const BLIND_MISSING_CALL: f32 = 2.0;
-const BLIND_EXPECTED_SHARE: f64 = 0.15;
-const BLIND_EXCESS_CALL: f32 = 1.0;
-const BLIND_UNPROFILED_CALLEE: f32 = 1.0;
-const BLIND_LOOP: f32 = 0.5;
+const BLIND_MISSING_CALL: f32 = 2.7;
+const BLIND_EXPECTED_SHARE: f64 = 0.201;
+const BLIND_EXCESS_CALL: f32 = 0.738;
+const BLIND_UNPROFILED_CALLEE: f32 = 1.43;
+const BLIND_LOOP: f32 = 0.407;
 
 // Of flow that comes in or goes out.
 const SIDE_ENTRY: f32 = 1.5;

@@ -6,8 +6,8 @@ use crate::matching::traits;
 
 // Static log-odds against an arm.
 const DOOMED: f32 = 4.0;
-const LEAVES_LOOP: f32 = 0.78;
-const IS_TAKEN: f32 = 0.34;
+const LEAVES_LOOP: f32 = 0.954;
+const IS_TAKEN: f32 = 0.287;
 
 /// Tokens, whose lowest bit is set if they speak for the taken edge and clear if for the other.
 pub type Features = [u16; 47];

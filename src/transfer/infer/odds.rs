@@ -18,11 +18,11 @@ const LEAST_ERROR: f32 = 0.02;
 const MOST_EXAMPLES: usize = 30_000;
 
 // Of AdaGrad, whose sums of squares start at `DAMPING`.
-const RATE: f32 = 0.18;
-const DAMPING: f32 = 0.31;
+const RATE: f32 = 0.205;
+const DAMPING: f32 = 0.552;
 
 // A branch is a whole lesson once the logarithm of its count reaches this.
-const FULL_HEAT: f32 = 4.0;
+const FULL_HEAT: f32 = 5.88;
 
 /// A branch of the new binary whose counts are known.
 #[derive(Clone, Copy)]

@@ -8,10 +8,10 @@ use crate::transfer::align::Aligned;
 use crate::transfer::groups::Groups;
 
 const FEWEST_SAMPLES: f64 = 3.0;
-const TRUST_PER_CONFIDENCE: f32 = 1.0;
+const TRUST_PER_CONFIDENCE: f32 = 0.826;
 // A jump that is wrongly taken for hot costs more than one that is missed: the compiler's order is undone.
-const CAUTION: f32 = 0.2;
-const DUPLICATE_TRUST: f32 = 0.72;
+const CAUTION: f32 = 0.134;
+const DUPLICATE_TRUST: f32 = 0.618;
 
 #[derive(Clone, Copy, Default)]
 pub struct LinkReading {

@@ -9,21 +9,21 @@ use crate::transfer::align::Aligned;
 use crate::transfer::groups::{Groups, Walk};
 
 const SWEEPS: usize = 10;
-const SURE: f32 = 0.24;
+const SURE: f32 = 0.088;
 
 // A function is solved again only for a branch with this share of the profile's weight.
 const LEAST_SHARE: f64 = 1e-5;
 
 // A branch whose counts have moved by more than this is split by its old odds again.
-const MOVED_SHARE: f64 = 0.16;
+const MOVED_SHARE: f64 = 0.127;
 
 // How firmly a split is held, on the scale of the flow's costs.
-const BORROWED_HOLD: f32 = 0.13;
-const GUESSED_HOLD: f32 = 0.048;
+const BORROWED_HOLD: f32 = 0.157;
+const GUESSED_HOLD: f32 = 0.0423;
 
 // A loop is gone round unless the odds all but rule it out, and left within a few turns.
-const LEAST_LOOP_DOUBT: f32 = 0.03;
-const LEAST_LOOP_SHARE: f32 = 0.12;
+const LEAST_LOOP_DOUBT: f32 = 0.0473;
+const LEAST_LOOP_SHARE: f32 = 0.108;
 
 /// The flow that the odds suggest for each node and link, and for a link how firmly.
 pub struct Hints {

@@ -6,9 +6,9 @@ use crate::matching::traits::token;
 use crate::transfer::body::Body;
 
 // How far a twin's odds are trusted.
-const SAME_SPOT_AND_TEST: f32 = 0.71;
-const SAME_SPOT: f32 = 0.2;
-const SAME_TEST: f32 = 0.17;
+const SAME_SPOT_AND_TEST: f32 = 1.0;
+const SAME_SPOT: f32 = 0.204;
+const SAME_TEST: f32 = 0.139;
 
 /// By key, the counts where the even condition of the pair held and where it did not.
 pub struct Twins(FxHashMap<u32, [f64; 2]>);

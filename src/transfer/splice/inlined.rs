@@ -7,7 +7,7 @@ use crate::transfer::is_blind;
 
 // The most blocks copied into one body in one round.
 const MOST_BLOCKS: usize = 2000;
-const SURE: f32 = 0.41;
+const SURE: f32 = 0.74;
 const ANCHOR_REACH: usize = 2;
 
 impl Splicer<'_> {

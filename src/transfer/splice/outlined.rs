@@ -9,19 +9,19 @@ use crate::matching::traits;
 use crate::transfer::align::Aligned;
 use crate::transfer::body::Body;
 
-const SURE: f32 = 0.53;
+const SURE: f32 = 0.499;
 
 // The most blocks spliced in one round: these, and so many for each that needs a home.
 const SPARE_BLOCKS: f32 = 32.0;
 const BLOCKS_PER_HOMELESS: f32 = 4.8;
 
 // The rarity that a callee must share with the homeless code: a floor, and some for each of its traits.
-const NEW_PER_TRAIT: f32 = 0.091;
-const PROFILED_FLOOR: f32 = 1.2;
-const PROFILED_PER_TRAIT: f32 = 0.22;
-const UNREACHED_FLOOR: f32 = 13.0;
-const UNREACHED_PER_TRAIT: f32 = 0.42;
-const HEAT_WEIGHT: f32 = 0.35;
+const NEW_PER_TRAIT: f32 = 0.0752;
+const PROFILED_FLOOR: f32 = 1.22;
+const PROFILED_PER_TRAIT: f32 = 0.247;
+const UNREACHED_FLOOR: f32 = 8.96;
+const UNREACHED_PER_TRAIT: f32 = 0.34;
+const HEAT_WEIGHT: f32 = 0.511;
 
 impl Splicer<'_> {
     /// The callees that are about to be `inlined` need a home too.
