@@ -3,7 +3,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
     // Huge pages, which mimalloc asks for, add a third to the peak memory of a run this short. In a virtual machine
-    // that has handed its free ones back to the host, they also double its time.
+    // that has handed its free ones back to the host, they also make it much slower.
     // SAFETY: this only sets a flag of the process.
     #[cfg(target_os = "linux")]
     unsafe {
