@@ -28,11 +28,7 @@
 // The hidden ones are public only for the program, the tests and the fuzz targets.
 
 #[doc(hidden)]
-pub mod problem;
-
-mod files;
-
-mod yaml_limits;
+pub mod support;
 
 #[doc(hidden)]
 pub mod names;
@@ -79,6 +75,6 @@ pub use binary::{Binary, FuncId, Function, OpenOptions};
 #[doc(inline)]
 pub use matching::{MatchOptions, Stage};
 #[doc(inline)]
-pub use problem::Problem;
-#[doc(inline)]
 pub use profile::{Profile, save as save_profile};
+#[doc(inline)]
+pub use support::Problem;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use profmatch::binary::{Binary, OpenOptions};
-use profmatch::problem::Problem;
+use profmatch::support::Problem;
 use profmatch::profile::{self, Builds, Profile, yaml};
 use tempfile::NamedTempFile;
 

@@ -11,8 +11,8 @@ use super::plan::Plan;
 use super::problem_of;
 use super::target::{Digests, Night};
 use crate::lake::{DiagnosticRow, EvaluationRow, Lake, PendingTarget, Severity, Table};
-use crate::problem::Problem;
 use crate::repair::Verdict;
+use crate::support::Problem;
 
 /// How many earlier dates are searched.
 const DATES_SEARCHED: usize = 60;

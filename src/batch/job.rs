@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::manifest::OutputFormat;
 use crate::lake::{Table, TargetRow};
 use crate::matching::MatchOptions;
-use crate::problem::Problem;
+use crate::support::Problem;
 
 /// A position in the list of files that comes with a job. Jobs hold no paths, so that their text can key the cache.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

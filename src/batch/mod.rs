@@ -42,7 +42,7 @@ use self::plan::Plan;
 use self::process::Program;
 use self::target::Night;
 use crate::lake::{Lake, PendingRun, PendingTarget, RunRow, Status};
-use crate::problem::Problem;
+use crate::support::Problem;
 
 /// Which targets [`run`] takes, and what it may use.
 pub struct RunOptions {

@@ -9,9 +9,9 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::job::{ClusterFiles, InputId, RepairJob, SampleFiles, SourceFiles};
 use super::manifest::{ProfileSpec, TargetSpec};
 use crate::binary::{self, OpenOptions};
-use crate::files;
 use crate::lake::{self, Location, Stamp};
-use crate::problem::Problem;
+use crate::support::Problem;
+use crate::support::files;
 
 /// A worker's memory before it reads anything, and how much it needs for each byte of input. On the programs
 /// in `docs/figures.md` the estimate is above the measured peak.

@@ -11,8 +11,8 @@ use object::Object;
 use serde::de::DeserializeOwned;
 
 use super::job::Request;
-use crate::files;
-use crate::problem::Problem;
+use crate::support::Problem;
+use crate::support::files;
 
 pub(super) struct Program {
     path: PathBuf,

@@ -7,7 +7,7 @@ use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::lake::RunRow;
-use crate::problem::Problem;
+use crate::support::Problem;
 
 /// One of `count` parts of a manifest, numbered from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

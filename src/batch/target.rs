@@ -17,7 +17,7 @@ use super::process::Program;
 use crate::lake::{
     self, DiagnosticRow, Lake, LocalFile, Location, PendingTarget, Severity, Status, StoredResult, TargetRow,
 };
-use crate::problem::Problem;
+use crate::support::Problem;
 
 /// What all targets of a run share.
 pub(super) struct Night<'a> {

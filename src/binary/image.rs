@@ -12,7 +12,7 @@ use super::elf::{
     self, DynamicRelocations, Elf, RelocationKind, Relocations, StaticRelocations, Symbols, find_debug_file,
 };
 use super::functions::{self, Details, FuncId, Functions};
-use crate::problem::Problem;
+use crate::support::Problem;
 
 pub struct Image {
     pub elf: Arc<Elf>,

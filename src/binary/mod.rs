@@ -41,7 +41,7 @@ use image::Image;
 use references::References;
 
 use crate::names;
-use crate::problem::Problem;
+use crate::support::Problem;
 
 /// Where to find debug files, and whose hashes to compute.
 #[derive(Clone, Debug, Default)]

@@ -9,8 +9,9 @@ use rustc_hash::FxHashSet;
 
 use super::ProfiledCalls;
 use crate::binary::{Binary, FuncId};
-use crate::problem::Problem;
-use crate::{files, names};
+use crate::names;
+use crate::support::Problem;
+use crate::support::files;
 
 /// The tool that an order is written for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

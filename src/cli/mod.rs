@@ -22,8 +22,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::files;
-use crate::problem::Problem;
+use crate::support::Problem;
+use crate::support::files;
 
 /// Carries stale BOLT and Propeller profiles onto new binaries.
 #[derive(Parser)]

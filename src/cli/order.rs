@@ -8,8 +8,8 @@ use anyhow::Result;
 use super::options::Matching;
 use crate::binary::Binary;
 use crate::callgraph::{self, Algorithm, ProfiledCalls, Reader, Successors};
-use crate::files;
-use crate::problem::Problem;
+use crate::support::Problem;
+use crate::support::files;
 
 use crate::repair;
 

@@ -6,7 +6,7 @@ use std::path::{self, Path, PathBuf};
 use anyhow::Result;
 use clap::ArgMatches;
 
-use crate::files;
+use crate::support::files;
 
 const OUTPUTS: [&str; 2] = ["output", "output_order"];
 

@@ -7,7 +7,7 @@ use jiff::civil::Date;
 
 use super::values::{date, location};
 use crate::lake::{Lake, Location};
-use crate::problem::Problem;
+use crate::support::Problem;
 use crate::{batch, report};
 
 /// Fold the results of a date's shards into the lake's tables and outputs

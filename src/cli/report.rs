@@ -7,7 +7,8 @@ use jiff::civil::Date;
 
 use super::values::{date, location};
 use crate::lake::{Lake, Location};
-use crate::{files, report};
+use crate::report;
+use crate::support::files;
 
 /// Write one self-contained HTML page on the state of the fleet
 #[derive(clap::Args)]

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use crate::binary::{Binary, OpenOptions};
-use crate::files;
 use crate::stacks::{self, Evidence, Labels, Options};
+use crate::support::files;
 
 /// Put the frames that tail calls remove back into sampled stacks
 #[derive(clap::Args)]

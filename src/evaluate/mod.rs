@@ -22,8 +22,8 @@ use sketch::Sketch;
 
 use crate::binary::{Binary, Cfg, FuncId};
 use crate::layout::{self, Accepted, Counts};
-use crate::problem::Problem;
 use crate::profile::Profile;
+use crate::support::Problem;
 
 /// Sums for one function or a whole binary. An edge is a branch, or a call site with one of its targets.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -15,7 +15,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::schema::{Table, Type};
-use crate::problem::Problem;
+use crate::support::Problem;
 
 /// A batch in the making, one named column at a time.
 #[derive(Default)]

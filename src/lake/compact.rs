@@ -15,7 +15,7 @@ use super::pending::PendingTarget;
 use super::schema::Table;
 use super::store::Lock;
 use super::{Lake, columns, parquet_file, table_key};
-use crate::files;
+use crate::support::files;
 
 /// One date of a lake, with the right to publish it.
 pub(super) struct Compactor<'a> {

@@ -15,8 +15,8 @@ use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPrope
 use super::columns::Columns;
 use super::schema::{self, Table};
 use super::store::{LocalFile, Location};
-use crate::files;
-use crate::problem::Problem;
+use crate::support::Problem;
+use crate::support::files;
 
 const VERSION_KEY: &str = "profmatch.schema_version";
 /// A row group is built in memory, so this bounds what publishing needs whatever the fleet's size.

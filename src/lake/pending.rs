@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::Lake;
 use super::rows::{DiagnosticRow, EvaluationRow, RunRow, Severity, Status, TargetRow};
 use super::schema::Table;
-use crate::problem::Problem;
+use crate::support::Problem;
 
 pub(super) const PENDING: &str = "_work/pending";
 

@@ -16,7 +16,7 @@ use super::pending::{Pending, PendingTarget};
 use super::rows::{Owned, RunRow, TargetRow};
 use super::schema::Table;
 use super::{Lake, parquet_file, table_key, views};
-use crate::problem::Problem;
+use crate::support::Problem;
 
 pub(super) const ORIGINS: &str = "_work/origins";
 

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::position::Landmarks;
 use super::{Sides, Stage};
 use crate::binary::FuncId;
-use crate::problem::Problem;
+use crate::support::Problem;
 
 /// Scores this close are a tie.
 const TIE: f32 = 0.02;

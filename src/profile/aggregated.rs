@@ -5,7 +5,7 @@ use super::text::{self, content_lines};
 use super::traces::{FOREIGN, Origin, Traces};
 use super::{Kind, sum};
 use crate::names;
-use crate::problem::Problem;
+use crate::support::Problem;
 
 const EXPECTED: &str = "a pre-aggregated record, such as `T FROM TO END COUNT` or `B FROM TO COUNT MISPREDICTIONS`";
 

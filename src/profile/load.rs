@@ -10,7 +10,7 @@ use super::text::{self, Text};
 use super::traces::Traces;
 use super::{Builds, Loaded, Profile, Sampled, aggregated, perf, place, release, sum, yaml};
 use crate::binary::OpenOptions;
-use crate::problem::Problem;
+use crate::support::Problem;
 
 /// Files that are parsed and summed, but not yet tied to a binary. Each format's sum is kept with its first file.
 #[derive(Default)]

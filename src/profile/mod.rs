@@ -28,8 +28,8 @@ pub use model::*;
 pub(crate) use sampled::Sampled;
 
 use crate::binary::Binary;
-use crate::files;
-use crate::problem::Problem;
+use crate::support::Problem;
+use crate::support::files;
 
 /// The binaries that give a profile's offsets and addresses their meaning.
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{BlockProfile, FunctionProfile, Header, Kind, Profile};
-use crate::problem::Problem;
+use crate::support::Problem;
 
 const USE_MERGE: &str = "give each build's files apart, to `profmatch merge` or as `profiles` in a manifest";
 

@@ -8,8 +8,8 @@ use std::path::Path;
 use memmap2::Mmap;
 use rayon::prelude::*;
 
-use crate::files;
-use crate::problem::Problem;
+use crate::support::Problem;
+use crate::support::files;
 
 /// The most that a compressed profile may expand to. The largest in use are about a tenth of this.
 const LARGEST_EXPANSION: u64 = 1 << 30;

@@ -7,7 +7,7 @@ use super::records::{Place, Record, Records};
 use super::sum::{self, grow};
 use super::{Kind, Loaded, Sampled, place};
 use crate::binary::{Exit, FuncId, Role};
-use crate::problem::Problem;
+use crate::support::Problem;
 
 /// Stands for every address outside the binary.
 pub(crate) const FOREIGN: u64 = u64::MAX;

@@ -2,7 +2,7 @@
 
 use gimli::{EndianSlice, LittleEndian, Reader as _};
 
-use crate::problem::Problem;
+use crate::support::Problem;
 
 const ENTRY_COUNT: u16 = 1;
 const FREQUENCIES: u16 = 1 << 1;

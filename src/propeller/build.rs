@@ -11,8 +11,8 @@ use super::program::{BlockMap, CLANG_16_MAP};
 use crate::binary::{Binary, FuncId};
 use crate::callgraph::{ProfiledCalls, keep_first};
 use crate::layout;
-use crate::problem::Problem;
 use crate::profile::Profile;
+use crate::support::Problem;
 
 /// Older compilers refuse a `g` line.
 const FIRST_MAP_WITH_COUNTS: u8 = 5;

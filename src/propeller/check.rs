@@ -11,7 +11,7 @@ use super::program::{BlockMap, Reach, module_of};
 use super::read::{EntryLines, Parsed};
 use crate::binary::Binary;
 use crate::callgraph::functions_named;
-use crate::problem::Problem;
+use crate::support::Problem;
 
 const REPAIR: &str = "if the file is of an earlier build, run `profmatch clusters repair`";
 

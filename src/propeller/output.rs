@@ -9,8 +9,9 @@ use super::model::{BlockId, ClusterFile, Entry};
 use super::program::symbols;
 use crate::binary::{Binary, FuncId};
 use crate::callgraph::{Reader, keep_first, linker_name, lld_may_warn_of, order_lines, write_lines};
-use crate::problem::Problem;
-use crate::{files, names};
+use crate::names;
+use crate::support::Problem;
+use crate::support::files;
 
 /// Clusters for clang, with the symbol order for lld that goes with them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

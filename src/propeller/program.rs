@@ -11,7 +11,7 @@ use super::read::Parsed;
 use crate::binary::{Binary, FuncId};
 use crate::callgraph::{functions_named, keep_first};
 use crate::names;
-use crate::problem::Problem;
+use crate::support::Problem;
 
 /// That compiler reads neither version 1 files nor module names.
 pub const CLANG_16_MAP: u8 = 1;

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::model::{BlockCount, BlockId, ClusterFile, Entry, Version, without_dot_slash};
-use crate::problem::Problem;
-use crate::{files, names};
+use crate::names;
+use crate::support::Problem;
+use crate::support::files;
 
 const WHITE_SPACE: [char; 6] = [' ', '\t', '\n', '\r', '\x0b', '\x0c'];
 

@@ -16,8 +16,8 @@ pub use verdict::Verdict;
 
 use crate::binary::{Binary, FuncId};
 use crate::matching::{self, MatchOptions, Sides};
-use crate::problem::Problem;
 use crate::profile::{FunctionProfile, Hashes, Header, Profile, sum};
+use crate::support::Problem;
 use crate::transfer::{self, Assembly};
 
 /// A repaired profile, and the account of it.

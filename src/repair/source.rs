@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use super::{Repair, Rows};
 use crate::binary::{Binary, OpenOptions};
 use crate::matching::MatchOptions;
-use crate::problem::Problem;
 use crate::profile::{self, Builds, FunctionProfile, Hashes, Loaded, Parsed};
+use crate::support::Problem;
 
 /// With fewer unchanged functions than this, their hashes prove nothing about the release.
 const FEWEST_WITNESSES: usize = 5;

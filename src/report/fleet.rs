@@ -10,7 +10,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use crate::lake::{self, DiagnosticRow, EvaluationRow, Lake, Owned, Status, Table, TargetRow};
-use crate::problem::Problem;
+use crate::support::Problem;
 
 const TREND_DATES: usize = 30;
 const HOTTEST_FUNCTIONS: usize = 10;

@@ -20,8 +20,8 @@ pub use labels::{Label, Labels};
 pub use render::{write_folded, write_samples, write_svg};
 
 use crate::binary::{Binary, FuncId};
-use crate::problem::Problem;
 use crate::profile::Sampled;
+use crate::support::Problem;
 
 /// What may be used to put frames back, strongest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::chain::{ChainReader, Fit};
 use super::code::{Code, Owner, Transfer};
 use super::{Evidence, Options, Origin, Proof};
-use crate::problem::Problem;
 use crate::profile::perf::{self, Addresses, Branch, FOREIGN, Sample, Sink};
+use crate::support::Problem;
 
 /// A frame, and what is known of the gap between it and the next one towards the root.
 #[derive(Clone, Copy, PartialEq, Eq)]

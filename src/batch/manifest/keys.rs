@@ -6,7 +6,7 @@ use serde_yaml::{Mapping, Value};
 
 use super::invalid;
 use super::lines::Lines;
-use crate::problem::Problem;
+use crate::support::Problem;
 
 pub(super) struct Keys<'a> {
     what: &'static str,

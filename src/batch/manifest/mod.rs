@@ -14,8 +14,8 @@ pub use target::{ProfileSpec, TargetSpec};
 use self::keys::Keys;
 use self::lines::Lines;
 use crate::lake::Location;
-use crate::problem::Problem;
-use crate::{files, yaml_limits};
+use crate::support::Problem;
+use crate::support::{files, yaml_limits};
 
 /// About 300,000 targets.
 const LARGEST_MANIFEST: u64 = 64 << 20;

@@ -11,7 +11,7 @@ use super::keys::Keys;
 use crate::binary::OpenOptions;
 use crate::lake::Location;
 use crate::matching::MatchOptions;
-use crate::problem::Problem;
+use crate::support::Problem;
 
 const PROFILE_KEYS: &[&str] = &["profile", "old_binary", "bolted_binary", "profile_date", "weight"];
 

@@ -10,13 +10,13 @@ use crate::batch::job::{ClusterFiles, Recording, RepairJob, SampleFiles, Summary
 use crate::batch::manifest::OutputFormat;
 use crate::binary::Binary;
 use crate::callgraph::{self, Algorithm, ProfiledCalls, Reader};
-use crate::files;
 use crate::lake::{self, Columns, Table};
-use crate::problem::Problem;
 use crate::profile::{self, Profile};
 use crate::propeller;
 use crate::repair::{self, Ledger, Origin, Source, Verdict};
 use crate::stacks::{self, Labels};
+use crate::support::Problem;
+use crate::support::files;
 
 struct Work<'a> {
     job: &'a RepairJob,

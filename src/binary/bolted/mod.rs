@@ -13,7 +13,7 @@ use super::elf::{Elf, Symbol, SymbolKind, Symbols};
 use super::functions::FuncId;
 use super::image::Image;
 use super::{Binary, OpenOptions, decoder, opcodes};
-use crate::problem::Problem;
+use crate::support::Problem;
 
 /// A binary that llvm-bolt 19 or later wrote, with its address translation table.
 pub struct Translation {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use gimli::{EndianSlice, LittleEndian, Reader};
 
 use crate::binary::elf::Elf;
-use crate::problem::Problem;
+use crate::support::Problem;
 
 #[derive(Default)]
 pub struct Table {

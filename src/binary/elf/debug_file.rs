@@ -8,7 +8,7 @@ use object::read::elf::ElfFile64;
 use object::{LittleEndian as LE, Object};
 
 use super::Elf;
-use crate::problem::Problem;
+use crate::support::Problem;
 
 /// Looks where gdb does, with `debug_dirs` as the global folders. Finding only another build's file is an error.
 pub fn find_debug_file(binary: &Elf, debug_dirs: &[PathBuf]) -> Result<Option<Elf>, Problem> {

@@ -17,8 +17,8 @@ pub use relocations::{DynamicRelocations, Relocation, RelocationKind, Relocation
 pub use symbols::{Symbol, SymbolKind, Symbols};
 pub use unwind::{CallRange, Frame, FrameRule, call_ranges, frame_rule, frames};
 
-use crate::files;
-use crate::problem::Problem;
+use crate::support::Problem;
+use crate::support::files;
 
 /// The instruction sets that can be decoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use object::read::elf::Sym;
 use object::{LittleEndian as LE, elf};
 
 use super::{Elf, Section, damaged};
-use crate::problem::Problem;
+use crate::support::Problem;
 
 /// Symbols may share the bytes of their names, so the size of the file is no bound. DuckDB's come to 7 MiB.
 const MAX_NAME_BYTES: usize = 1 << 30;

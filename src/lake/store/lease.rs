@@ -11,7 +11,7 @@ use object_store::{PutMode, UpdateVersion};
 
 use super::s3::Bucket;
 use super::{Lock, Store};
-use crate::problem::Problem;
+use crate::support::Problem;
 
 const KEY: &str = "_work/publishing.lease";
 const RENEWAL: Duration = Duration::from_secs(2);

@@ -12,7 +12,7 @@ use anyhow::Result;
 use tempfile::TempDir;
 
 use super::{Listing, LocalFile, Lock, Presence, SCRATCH, Store, digest};
-use crate::files;
+use crate::support::files;
 
 const PUBLISHING: &str = "_work/publishing.lock";
 const RUNNING: &str = "_work/running.lock";

@@ -10,8 +10,8 @@ use glob::{MatchOptions, Pattern};
 use super::local::Folder;
 use super::s3::{self, Bucket};
 use super::{LocalFile, Store};
-use crate::files;
-use crate::problem::Problem;
+use crate::support::Problem;
+use crate::support::files;
 
 /// A path or an `s3://` URL, parsed from text.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

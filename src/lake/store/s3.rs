@@ -16,8 +16,8 @@ use tokio::runtime::Runtime;
 
 use super::lease::Lease;
 use super::{Listing, LocalFile, Lock, Presence, Store};
-use crate::files;
-use crate::problem::Problem;
+use crate::support::Problem;
+use crate::support::files;
 
 /// Files move in pieces of this size, which bounds the memory that they take.
 const PIECE: u64 = 16 << 20;

@@ -5,11 +5,11 @@ use std::borrow::Cow;
 use rayon::prelude::*;
 
 use crate::names;
-use crate::problem::Problem;
 use crate::profile::numbers::{leading_number, number};
 use crate::profile::records::{Collector, Place, Record, Records};
 use crate::profile::text::{self, content_lines, line_at, pieces};
 use crate::profile::{Kind, sum};
+use crate::support::Problem;
 
 const PIECE_SIZE: usize = 1 << 20;
 const SAMPLES_HEADER: &[u8] = b"no_lbr";

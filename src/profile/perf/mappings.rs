@@ -9,8 +9,8 @@ use memchr::memmem;
 use rustc_hash::FxHashMap;
 
 use super::Frame;
-use crate::problem::Problem;
 use crate::profile::numbers::leading_number;
+use crate::support::Problem;
 
 /// The file whose samples are wanted.
 pub(crate) struct Image<'a> {

@@ -13,7 +13,7 @@ pub(crate) use stream::{Sink, scan};
 pub(crate) use super::traces::FOREIGN;
 use super::traces::{Origin, Traces};
 use super::{Kind, text};
-use crate::problem::Problem;
+use crate::support::Problem;
 
 /// One sample. Its branches have link-time addresses, but its frames are as printed, since it takes the code to tell
 /// perf's file offsets from addresses.

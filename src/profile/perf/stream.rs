@@ -11,8 +11,8 @@ use super::branch::RecordReader;
 use super::mappings::Mappings;
 use super::parse::{self, EVENT_MARK, Parser};
 use super::{Addresses, Image, Sample};
-use crate::problem::Problem;
 use crate::profile::text::{self, line_at, lines};
+use crate::support::Problem;
 
 /// Also the limit on one sample's text.
 const BUFFER_SIZE: usize = 1 << 20;

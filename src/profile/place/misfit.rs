@@ -1,7 +1,7 @@
 //! Whether a profile was recorded on a binary.
 
 use crate::binary::Binary;
-use crate::problem::Problem;
+use crate::support::Problem;
 
 pub const GIVE_OLD_BINARY: &str = "give the very build that was profiled, before BOLT, as the old binary";
 

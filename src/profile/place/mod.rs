@@ -16,7 +16,7 @@ use self::misfit::Misfit;
 use super::records::Records;
 use super::{FunctionProfile, Hashes, Header, Kind, Loaded, Profile};
 use crate::binary::{Binary, Block, Cfg, Role};
-use crate::problem::Problem;
+use crate::support::Problem;
 
 /// The offset of a block's last instruction before any padding, which is where fdata's edges start.
 pub fn last_instruction(cfg: &Cfg, block: &Block) -> u32 {

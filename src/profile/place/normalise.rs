@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::Misfit;
 use crate::binary::{Binary, Block, Callee, Cfg, Exit, FuncId};
-use crate::problem::Problem;
 use crate::profile::{BlockProfile, FunctionProfile, Hashes, Header, Loaded, sum};
+use crate::support::Problem;
 
 /// Gives layout order, xxh3 hashes and ids that are rows of `old` plus 1. A function that does not fit keeps its blocks,
 /// and gets hash 0.

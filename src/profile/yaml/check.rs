@@ -6,9 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{REGENERATE, leading_integer};
 use crate::names;
-use crate::problem::Problem;
 use crate::profile::text::line_at;
 use crate::profile::{FunctionProfile, Profile, sum};
+use crate::support::Problem;
 
 /// Later stages keep arrays of `nblocks` rows. The largest functions seen have some tens of thousands.
 const MOST_BLOCKS: u32 = 1 << 22;

@@ -9,9 +9,10 @@ use serde_yaml::{Mapping, Value};
 
 use super::{REGENERATE, leading_integer, write};
 use crate::binary::BlockHash;
-use crate::problem::Problem;
+use crate::names;
 use crate::profile::{self, BlockProfile, CallProbe, Edge, FunctionProfile, Hashes, Kind, Profile, Unused};
-use crate::{names, yaml_limits};
+use crate::support::Problem;
+use crate::support::yaml_limits;
 
 /// serde_yaml needs about 18 bytes of memory for each byte of a profile.
 const LARGEST_DOCUMENT: usize = 64 << 20;

@@ -11,7 +11,7 @@ pub use write::write;
 use super::Profile;
 use super::numbers::leading_number;
 use super::text::{content_lines, line_at};
-use crate::problem::Problem;
+use crate::support::Problem;
 
 const REGENERATE: &str = "correct the line, or write the profile again with perf2bolt or llvm-bolt -w";
 

@@ -28,9 +28,9 @@ use crate::binary::{Binary, FuncId};
 use crate::callgraph::ProfiledCalls;
 use crate::layout;
 use crate::matching::MatchOptions;
-use crate::problem::Problem;
 use crate::profile::{Loaded, sum};
 use crate::repair::{self, Ledger, Source, Verdict};
+use crate::support::Problem;
 
 /// Repaired clusters, and where the old file's weight went.
 pub struct ClusterRepair {

@@ -8,9 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::binary::{Binary, FuncId};
 use crate::callgraph::{self, ProfiledCalls, Reader, Successors};
 use crate::matching::MatchOptions;
-use crate::problem::Problem;
 use crate::propeller::output::{Piece, Placed};
 use crate::repair::carry_names;
+use crate::support::Problem;
 
 /// What an old function with an entry has become.
 pub struct Heir {

@@ -1,7 +1,7 @@
 use profmatch::batch::{Manifest, TargetSpec};
 use profmatch::lake::{Location, Table};
 use profmatch::matching::Stage;
-use profmatch::problem::Problem;
+use profmatch::support::Problem;
 
 use super::fleet::{Fleet, files_under, target};
 use crate::support::Expect;

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use profmatch::binary::{Binary, OpenOptions, Translation};
-use profmatch::problem::Problem;
+use profmatch::support::Problem;
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 

@@ -13,7 +13,7 @@ mod names;
 use std::path::PathBuf;
 
 use profmatch::binary::{Binary, Cfg, FuncId, OpenOptions};
-use profmatch::problem::Problem;
+use profmatch::support::Problem;
 
 use crate::support::repo;
 

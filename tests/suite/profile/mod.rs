@@ -9,8 +9,8 @@ mod yaml;
 use std::path::{Path, PathBuf};
 
 use profmatch::binary::{Binary, OpenOptions};
-use profmatch::problem::Problem;
 use profmatch::profile::{self, Builds, FunctionProfile, Loaded, Profile};
+use profmatch::support::Problem;
 
 use crate::support::repo;
 

@@ -1,10 +1,10 @@
 use std::io::Write;
 
 use profmatch::binary::BlockHash;
-use profmatch::problem::Problem;
 use profmatch::profile::{
     BlockProfile, Call, CallProbe, Edge, FunctionProfile, Hashes, Header, Kind, Profile, Unused, yaml,
 };
+use profmatch::support::Problem;
 use proptest::prelude::*;
 
 use super::{DEMO_BUILDS, demo_binary, demo_text, function, load, only_new};

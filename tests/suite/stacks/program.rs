@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use profmatch::binary::{Binary, OpenOptions};
-use profmatch::problem::Problem;
 use profmatch::stacks::{self, Evidence, Labels, Options, Stacks};
+use profmatch::support::Problem;
 
 use crate::support::repo;
 

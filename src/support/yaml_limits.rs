@@ -8,7 +8,7 @@ use std::ptr;
 use rustc_hash::FxHashMap;
 use unsafe_libyaml::*;
 
-use crate::problem::Problem;
+use crate::support::Problem;
 
 const DEEPEST_NESTING: usize = 64;
 /// The memory that aliases may add to a document, and about what a value takes beside its text.

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use memmap2::Mmap;
 
-use crate::problem::Problem;
+use crate::support::Problem;
 
 pub const STANDARD_OUTPUT: &str = "/dev/stdout";
 
