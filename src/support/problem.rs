@@ -1,5 +1,6 @@
 //! What went wrong with an input, and what the user can do about it.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::path::Path;
 
@@ -35,16 +36,47 @@ impl Problem {
     }
 }
 
+/// One line that is safe on a terminal, whatever the names in it hold.
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match (&self.input, self.line) {
+        match (self.input.as_deref().map(printable), self.line) {
             (Some(input), Some(line)) => write!(f, "{input}:{line}: ")?,
             (Some(input), None) => write!(f, "{input}: ")?,
             (None, Some(line)) => write!(f, "line {line}: ")?,
             (None, None) => {}
         }
-        write!(f, "{}; {}", self.cause, self.remedy)
+        write!(f, "{}; {}", printable(&self.cause), printable(&self.remedy))
     }
 }
 
 impl std::error::Error for Problem {}
+
+/// Spells out, as `\n` or `\u{1b}`, each character that would end a line, steer a terminal or reverse the text.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let steers = |character: char| {
+        character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+    };
+    if !text.contains(steers) {
+        return Cow::Borrowed(text);
+    }
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if steers(character) {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    Cow::Owned(shown)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_problem_is_one_line_of_plain_text() {
+        let problem = Problem::new("code", "`é\x1b[2J\u{9b}\u{202E}`", "ask\r").in_file("a\nerror: forged".as_ref());
+        assert_eq!(problem.to_string(), r"a\nerror: forged: `é\u{1b}[2J\u{9b}\u{202e}`; ask\r");
+    }
+}
