@@ -1,16 +1,15 @@
 #!/usr/bin/env python3
 """What repairs are worth beyond one score, on the corpus's real programs.
 
-    benches/effect.py PROFMATCH CORPUS SHARED [branches|merge|round-trips]...
+    benches/effect.py PROFMATCH CORPUS [branches|merge|round-trips]...
 
 branches     optimises sqlite and luau with llvm-bolt from each kind of profile, runs them, and counts taken branches
 merge        profiles two older builds of luau on one half of the workload each, and merges them onto the newest
 round-trips  repairs back and forth between two builds, and scores the result against the profile it began as
 
-SHARED holds the corpus's `corpus/recipe` and `tools`. Needs llvm-bolt-22, libbolt-22-dev and valgrind.
+Needs llvm-bolt-22, libbolt-22-dev and valgrind.
 """
 
-import json
 import re
 import subprocess
 import sys
@@ -18,10 +17,12 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-BOLT = "llvm-bolt-22"
+from bench import BY_HASH, judge
+from score import BOLT
+
+RECIPES = Path(__file__).resolve().parent.parent / "datasets/corpus/programs"
 CALLGRIND = ["valgrind", "-q", "--tool=callgrind", "--dump-instr=yes", "--dump-line=no", "--collect-jumps=yes"]
-BOLTS_MATCHER = ["-infer-stale-profile", "-match-profile-with-function-hash"]
-PROGRAMS = [("sqlite-3.45", "sqlite-3.50", "workload.sql"), ("luau-663", "luau-702", "workload.luau")]
+PROGRAMS = [("sqlite-3.45", "sqlite-3.50", "sqlite/workload.sql"), ("luau-663", "luau-702", "luau/workload.luau")]
 
 
 def run(*command: str | Path) -> str:
@@ -32,7 +33,6 @@ def run(*command: str | Path) -> str:
 class Bench:
     profmatch: str
     corpus: Path
-    shared: Path
     scratch: Path
 
     def repair(self, profile: Path, old: str | None, new: str, name: str) -> Path:
@@ -43,14 +43,13 @@ class Bench:
         return output
 
     def score(self, build: str, profile: Path) -> dict[str, float]:
-        folder = self.corpus / build
-        scores = json.loads(run(self.shared / "tools/score.py", folder / "binary", folder / "profile.yaml", profile))
+        scores = judge(self.corpus / build).score(profile)
         return {key: scores[key] for key in ("gain_kept", "edge_error")}
 
     def taken_branches(self, binary: Path, workload: str) -> tuple[int, str]:
         """Jumps and calls taken in the whole process, since callgrind books some jumps as calls; and the output."""
         log = self.scratch / "callgrind.out"
-        output = run(*CALLGRIND, f"--callgrind-out-file={log}", binary, self.shared / "corpus/recipe" / workload)
+        output = run(*CALLGRIND, f"--callgrind-out-file={log}", binary, RECIPES / workload)
         counts = re.findall(r"^(?:jump|jcnd|calls)=(\d+)", log.read_text(errors="replace"), re.MULTILINE)
         return sum(map(int, counts)), output
 
@@ -60,7 +59,7 @@ class Bench:
             profiles: dict[str, list[str | Path]] = {
                 "fresh": [self.corpus / new / "profile.yaml"],
                 "stale": [stale],
-                "stale, llvm-bolt's matcher": [stale, *BOLTS_MATCHER],
+                "stale, llvm-bolt's matcher": [stale, *BY_HASH],
                 "repaired": [self.repair(stale, None, new, "alone")],
                 "repaired with the old binary": [self.repair(stale, old, new, "both")],
             }
@@ -72,14 +71,14 @@ class Bench:
                 run(BOLT, binary, "-o", optimised, *options, "-data", *data)
                 counts[name], output = self.taken_branches(optimised, workload)
                 outputs.add(output)
-            outputs.add(run(binary, self.shared / "corpus/recipe" / workload))
+            outputs.add(run(binary, RECIPES / workload))
             for name, count in counts.items():
                 kept = (counts["unoptimised"] - count) / (counts["unoptimised"] - counts["fresh"])
                 print(f"{new}, {name}: {count} taken, {kept:.3f} of the saving, same output: {len(outputs) == 1}")
 
     def merge(self) -> None:
         new, arguments = "luau-702", []
-        whole = (self.shared / "corpus/recipe/workload.luau").read_text()
+        whole = (RECIPES / "luau/workload.luau").read_text()
         # One half builds and sorts the points; the other skips the sort and does the work on strings.
         halves = {"luau-663": whole.partition("local text")[0], "luau-697": whole.replace("table.sort(points)", "")}
         for old, half in halves.items():
@@ -104,9 +103,9 @@ class Bench:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 4:
+    if len(sys.argv) < 3:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]), Path(folder))
-        for job in sys.argv[4:] or ["branches", "merge", "round-trips"]:
+        bench = Bench(sys.argv[1], Path(sys.argv[2]), Path(folder))
+        for job in sys.argv[3:] or ["branches", "merge", "round-trips"]:
             getattr(bench, job.replace("-", "_"))()

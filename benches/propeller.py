@@ -1,10 +1,9 @@
 #!/usr/bin/env python3
 """Count the branches that a program takes when clang lays it out from stale, repaired and fresh clusters.
 
-    benches/propeller.py PROFMATCH RECIPE WORK sqlite|luau [VARIANT...]
+    benches/propeller.py PROFMATCH WORK sqlite|luau [VARIANT...]
 
-RECIPE is the corpus' recipe folder, which has the drivers, the workloads and the way to the sources. Builds and counts
-are kept in WORK and made again only when their clusters change. Needs clang-22, lld-22 and valgrind.
+Builds and counts are kept in WORK and made again only when their clusters change. Needs clang-22, lld-22 and valgrind.
 """
 
 import hashlib
@@ -15,6 +14,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+CORPUS = Path(__file__).resolve().parent.parent / "datasets/corpus"
 # Valgrind 3.19 cannot read the DWARF 5 that clang writes.
 CLANG = ["clang-22", "-O2", "-gdwarf-4", "-g1", "-ffunction-sections"]
 BACK_END = ["-Xclang", "-disable-llvm-passes", "-fbasic-block-address-map", "-mllvm", "-emit-bb-hash"]
@@ -37,11 +37,11 @@ class Program:
 
 PROGRAMS = {
     "sqlite": Program(
-        "libsqlite3-sys", "0.28.0", "0.35.0", "sqlite3", ["sqlite3.c"], "sqlite-driver.c", "workload.sql",
+        "libsqlite3-sys", "0.28.0", "0.35.0", "sqlite3", ["sqlite3.c"], "driver.c", "workload.sql",
         ["-DSQLITE_ENABLE_FTS5", "-DSQLITE_ENABLE_RTREE", "-I."],
     ),
     "luau": Program(
-        "luau0-src", "0.12.3", "0.17.1", "luau", [f"{part}/src/*.cpp" for part in LUAU_PARTS], "luau-driver.cpp",
+        "luau0-src", "0.12.3", "0.17.1", "luau", [f"{part}/src/*.cpp" for part in LUAU_PARTS], "driver.cpp",
         "workload.luau", ["-std=c++17", "-DNDEBUG", "-IVM/src", *(f"-I{part}/include" for part in LUAU_PARTS)],
     ),
 }  # fmt: skip
@@ -87,7 +87,8 @@ class Bench:
         folder = self.work / version / "bitcode"
         if not (folder / "done").exists():
             folder.mkdir(parents=True, exist_ok=True)
-            fetch = run("bash", "-c", 'source "$0"; crate "$@"', self.recipe / "common.sh", self.program.crate, version)
+            script = 'shopt -s extglob; source "$0"; crate "$@"'
+            fetch = run("bash", "-c", script, CORPUS / "steps/sources.sh", self.program.crate, version)
             root = Path(fetch.stdout.strip()) / self.program.folder
             sources = [path.relative_to(root) for pattern in self.program.sources for path in root.glob(pattern)]
             for source in [*sources, self.recipe / self.program.driver]:
@@ -115,7 +116,7 @@ class Bench:
         trace = build.folder / "callgrind.out"
         output = run(*CALLGRIND, f"--callgrind-out-file={trace}", build.binary, self.recipe / self.program.workload)
         (build.folder / "output").write_text(output.stdout)
-        build.profile.write_text(run(self.recipe / "callgrind-branches.py", trace, build.binary).stdout)
+        build.profile.write_text(run(sys.executable, CORPUS / "tools/callgrind.py", trace, build.binary).stdout)
         for scratch in [trace, *objects.values()]:
             scratch.unlink()
         return build
@@ -157,7 +158,8 @@ def main(bench: Bench, chosen: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 5 or sys.argv[4] not in PROGRAMS:
+    if len(sys.argv) < 4 or sys.argv[3] not in PROGRAMS:
         sys.exit(__doc__)
-    profmatch, recipe, work = (Path(argument).resolve() for argument in sys.argv[1:4])
-    main(Bench(profmatch, recipe, work / sys.argv[4], PROGRAMS[sys.argv[4]]), sys.argv[5:])
+    profmatch, work = (Path(argument).resolve() for argument in sys.argv[1:3])
+    name = sys.argv[3]
+    main(Bench(profmatch, CORPUS / "programs" / name, work / name, PROGRAMS[name]), sys.argv[4:])

@@ -20,10 +20,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-Command = list[str | Path]
+from bench import Command
+from score import BOLT
+
 Case = tuple[str, Command, Command | None]
 
-BOLT = "llvm-bolt-22"
 FILES_MERGED = 20
 LARGE_SAMPLES_BYTES = 500 * 10**6
 LONG_RUN_SECONDS = 5
@@ -43,7 +44,7 @@ def best_run(command: Command, scratch: Path) -> tuple[float, float]:
 def cases_of_pair(old: Path, new: Path, scratch: Path) -> Iterator[Case]:
     binary, stale, old_binary = ["--binary", str(new / "binary")], old / "profile.yaml", f"--old-binary={old}/binary"
     repaired, output = scratch / "repaired.yaml", f"--output={scratch}/output"
-    # It goes on to rewrite the binary, which it cannot be told to skip; the corpus's bench.py stops it earlier.
+    # It goes on to rewrite the binary, which it cannot be told to skip; bench.py stops it earlier.
     bolt: Command = [BOLT, new / "binary", "-data", stale, "-infer-stale-profile", "-o", "/dev/null"]
     yield "functions", ["functions", new / "binary", "--format=csv"], None
     yield "repair", ["repair", *binary, "--profile", stale, "--output", repaired], [*bolt, "-w", scratch / "output"]

@@ -121,7 +121,7 @@ fn a_truth_of_another_build_is_refused() {
 #[ignore = "needs llvm-bolt-22"]
 fn scores_agree_with_what_llvm_bolt_makes_of_the_profile() {
     for target in TARGETS {
-        let mut judge = Command::new(repo("../shared/tools/score.py"));
+        let mut judge = Command::new(repo("benches/score.py"));
         judge.args(["new/binary", "new/profile.yaml", "old/profile.yaml"].map(|file| demo(target, file)));
         let theirs: Value = serde_json::from_str(&judge.succeeds()).unwrap();
         let ours = scores(target, "old/profile.yaml");

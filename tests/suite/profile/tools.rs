@@ -94,10 +94,9 @@ fn the_wrapped_lines_of_merge_fdata_are_read() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
-fn llvms_own_test_profiles_parse() {
-    let files = std::fs::read_dir(repo("../shared/samples/bolt")).unwrap().map(|entry| entry.unwrap().path());
-    let profiles = Vec::from_iter(files.filter(|path| !path.ends_with("SOURCES.md")));
+fn profiles_of_older_releases_and_typed_ones_parse() {
+    let files = std::fs::read_dir(repo("tests/fixtures/profile/dialects")).unwrap().map(|entry| entry.unwrap().path());
+    let profiles = Vec::from_iter(files);
     assert!(!profiles.is_empty());
     for path in profiles {
         profile::read(std::slice::from_ref(&path)).unwrap_or_else(|error| panic!("{error}"));
@@ -137,7 +136,7 @@ fn through_perf2bolt(binary: &Path, aggregated: &str) -> Vec<u8> {
 }
 
 #[test]
-#[ignore = "needs llvm-bolt-22, perf2bolt-22, cc and ../shared"]
+#[ignore = "needs llvm-bolt-22, perf2bolt-22 and cc"]
 fn samples_of_bolts_output_give_stacks_and_the_profile_that_perf2bolt_makes() {
     let folder = tempfile::tempdir().unwrap();
     let [sampler, original, profile, bolted, samples] =
@@ -149,8 +148,8 @@ fn samples_of_bolts_output_give_stacks_and_the_profile_that_perf2bolt_makes() {
             .arg(repo(source))
             .succeeds()
     };
-    compile("../shared/tools/branch-sampler.c", &sampler);
-    compile("../shared/samples/stacks/tails.c", &original);
+    compile("datasets/corpus/tools/branch-sampler.c", &sampler);
+    compile("datasets/tails/tails.c", &original);
     let sample = |program: &Path| {
         // Stepped throughout, so that the samples do not depend on timing.
         let stepped = ["-t", "/dev/null", "-p", "100", "--"];
@@ -183,9 +182,9 @@ fn samples_of_bolts_output_give_stacks_and_the_profile_that_perf2bolt_makes() {
 }
 
 #[test]
-#[ignore = "needs perf2bolt-22, llvm-bolt-22 and ../shared"]
+#[ignore = "needs perf2bolt-22 and llvm-bolt-22"]
 fn branch_records_give_the_profile_that_perf2bolt_makes() {
-    let case = repo("../shared/samples/stacks");
+    let case = repo("datasets/tails");
     let samples = zstd::decode_all(std::fs::File::open(case.join("samples.txt.zst")).unwrap()).unwrap();
     let aggregated = pre_aggregated(str::from_utf8(&samples).unwrap());
     let binary = open(&case.join("tails"));

@@ -35,7 +35,7 @@ fn failing_line(output: &Output, mark: &str) -> Option<u32> {
 #[test]
 #[ignore = "needs clang-22 and lld-22"]
 fn every_worked_case_is_accepted_or_refused_at_the_same_line() {
-    let (samples, scratch) = (repo("../shared/samples/propeller"), Scratch::with(&[]));
+    let (samples, scratch) = (repo("tests/fixtures/propeller/cases"), Scratch::with(&[]));
     let table = fs::read_to_string(samples.join("expected.tsv")).unwrap();
     let rows: Vec<Vec<_>> =
         table.lines().filter(|line| !line.starts_with('#')).skip(1).map(|line| line.split('\t').collect()).collect();
