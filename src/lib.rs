@@ -30,6 +30,8 @@
 #[doc(hidden)]
 pub mod support;
 
+mod model;
+
 #[doc(hidden)]
 pub mod names;
 
@@ -48,10 +50,20 @@ pub mod callgraph;
 #[doc(hidden)]
 pub mod evaluate;
 
+mod tables;
+
 #[doc(hidden)]
 pub mod matching;
 
-mod transfer;
+mod align;
+
+mod evidence;
+
+mod infer;
+
+mod output;
+
+mod ledger;
 
 pub mod repair;
 

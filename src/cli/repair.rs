@@ -9,6 +9,7 @@ use super::options::Matching;
 
 use crate::profile;
 use crate::repair::{Inputs, ProfileFiles, Repair, Rows, Verdict};
+use crate::support::timing::{self, phase};
 
 /// Carry a stale profile onto a new binary
 #[derive(clap::Args)]
@@ -42,6 +43,9 @@ pub struct Target {
     /// Exit with 1 on this verdict or a worse one; the output is still written
     #[arg(long, value_name = "VERDICT")]
     fail_on: Option<Verdict>,
+    /// Print how long each phase takes
+    #[arg(long)]
+    timings: bool,
     #[command(flatten)]
     matching: Matching,
 }
@@ -58,16 +62,19 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 impl Target {
     pub fn repair(&self, recordings: &[ProfileFiles]) -> Result<ExitCode> {
+        if self.timings {
+            timing::enable();
+        }
         // From inside the pool, each of the many short parallel steps starts without waking a thread.
         rayon::scope(|_| self.repair_and_save(recordings))
     }
 
     fn repair_and_save(&self, recordings: &[ProfileFiles]) -> Result<ExitCode> {
-        let inputs = Inputs::open(&self.binary, recordings, &self.matching.open_options())?;
+        let inputs = phase("read inputs", || Inputs::open(&self.binary, recordings, &self.matching.open_options()))?;
         let repair = inputs.repair_with(&self.matching.match_options(), Rows::Functions)?;
         super::warn(&repair.warnings);
         if repair.refusal().is_none() {
-            profile::save(&repair.profile, &inputs.binary, &self.output, inputs.bolt_version)?;
+            phase("write", || profile::save(&repair.profile, &inputs.binary, &self.output, inputs.bolt_version))?;
         }
         if let Some(Summary::Json) = self.summary {
             super::print(|out| writeln!(out, "{}", summary(&repair)))?;

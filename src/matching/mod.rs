@@ -1,89 +1,58 @@
-//! Which new function each profiled function has become.
+//! Which new function each profiled function has become. A stage joins the two function tables and scores the pairs;
+//! `select` takes the best.
 
-mod frames;
-mod position;
+mod buckets;
+mod options;
 mod revise;
-mod settle;
-mod sides;
+mod scorer;
+mod select;
 mod stages;
-mod stubs;
-pub(crate) mod traits;
 
 use anyhow::Result;
-pub(crate) use revise::{Vote, revise};
-use serde::{Deserialize, Serialize};
-pub(crate) use settle::Matches;
-use settle::Ties;
-pub(crate) use sides::Sides;
+pub use options::MatchOptions;
+pub(crate) use revise::{revise, transfers};
+pub(crate) use scorer::Scorer;
+use select::Ties;
 
-/// A matching stage, strongest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "snake_case")]
-#[value(rename_all = "snake_case")]
-pub enum Stage {
-    NameAndHash,
-    StableNameAndHash,
-    Name,
-    Hash,
-    CallGraph,
-    SimilarName,
-    Content,
-}
+use crate::support::Problem;
+pub use crate::tables::Stage;
+use crate::tables::{Matches, Method};
 
-impl Stage {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::NameAndHash => "name_and_hash",
-            Self::StableNameAndHash => "stable_name_and_hash",
-            Self::Name => "name",
-            Self::Hash => "hash",
-            Self::CallGraph => "call_graph",
-            Self::SimilarName => "similar_name",
-            Self::Content => "content",
+/// Each stage with what it does on a tie, and how often it is repeated while it finds more.
+const STAGES: [(Stage, stages::Propose, Ties, usize); 8] = [
+    (Stage::NameAndHash, stages::name_and_hash::propose, Ties::Decline, 1),
+    (Stage::StableNameAndHash, stages::stable_name_and_hash::propose, Ties::Decline, 1),
+    (Stage::Name, stages::name::propose, Ties::Decline, 1),
+    (Stage::Hash, stages::hash::propose, Ties::Decline, 1),
+    // Each round reaches one call further from what is already matched.
+    (Stage::CallGraph, stages::call_graph::propose, Ties::Decline, 16),
+    (Stage::SimilarName, stages::similar_name::propose, Ties::Decline, 1),
+    (Stage::Content, stages::content::propose, Ties::Decline, 1),
+    (Stage::Name, stages::name::propose_leftovers, Ties::Break, 1),
+];
+
+/// The matches, and a warning if some stage had too many candidates to try them all.
+pub(crate) fn run(scorer: &Scorer) -> Result<(Matches, Option<Problem>)> {
+    let mut matches = Matches::none(scorer.old.fid.len(), scorer.new.target.len());
+    let mut capped = std::collections::BTreeMap::new();
+    for (stage, propose, ties, rounds) in STAGES.into_iter().filter(|(stage, ..)| scorer.options.runs(*stage)) {
+        for _ in 0..rounds {
+            if matches.unmatched_old().next().is_none() {
+                break;
+            }
+            let proposal = propose(scorer, &matches)?;
+            if proposal.capped > 0 {
+                capped.entry(stage).or_insert(proposal.capped);
+            }
+            if select::best(&mut matches, proposal.candidates, Method::Stage(stage), ties, scorer.weights.tie) == 0 {
+                break;
+            }
+            matches.update_anchors(&scorer.old.fid);
         }
     }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct MatchOptions {
-    pub skip_stages: Vec<Stage>,
-    /// Compare block counts where function hashes would be compared.
-    pub ignore_hash: bool,
-    /// The most edits between similar names; 20 if `None`.
-    pub name_distance: Option<usize>,
-}
-
-impl MatchOptions {
-    pub(crate) fn runs(&self, stage: Stage) -> bool {
-        !self.skip_stages.contains(&stage)
-    }
-}
-
-/// Each round of the call graph stage reaches one call further from what is already matched.
-const CALL_GRAPH_ROUNDS: usize = 16;
-
-pub(crate) fn match_functions(sides: &Sides) -> Result<Matches> {
-    let mut matches = Matches::new(sides);
-    let mut run = |stage: Stage, propose: stages::Propose, ties: Ties| -> Result<usize> {
-        if !sides.options.runs(stage) || matches.unmatched_old().next().is_none() {
-            return Ok(0);
-        }
-        let proposal = propose(sides, &matches)?;
-        matches.note_crowded(stage, proposal.crowded);
-        Ok(matches.settle(sides, stage.name(), proposal.candidates, ties))
-    };
-    run(Stage::NameAndHash, stages::name_and_hash::propose, Ties::Decline)?;
-    run(Stage::StableNameAndHash, stages::stable_name_and_hash::propose, Ties::Decline)?;
-    run(Stage::Name, stages::name::propose, Ties::Decline)?;
-    run(Stage::Hash, stages::hash::propose, Ties::Decline)?;
-    for _ in 0..CALL_GRAPH_ROUNDS {
-        if run(Stage::CallGraph, stages::call_graph::propose, Ties::Decline)? == 0 {
-            break;
-        }
-    }
-    run(Stage::SimilarName, stages::similar_name::propose, Ties::Decline)?;
-    run(Stage::Content, stages::content::propose, Ties::Decline)?;
-    run(Stage::Name, stages::name::propose_leftovers, Ties::Break)?;
-
-    Ok(matches)
+    let stages: Vec<_> = capped.iter().map(|(stage, functions)| format!("{functions} in {}", stage.name())).collect();
+    let (limit, stages) = (buckets::LIMIT, stages.join(", "));
+    let cause = format!("some functions had over {limit} candidates ({stages}), so only the likeliest were tried");
+    let warning = Problem::new("candidates_capped", cause, "no action is needed unless hot ones were lost");
+    Ok((matches, (!capped.is_empty()).then_some(warning)))
 }

@@ -4,10 +4,6 @@ use super::{BlockProfile, Edge, FunctionProfile};
 use crate::binary::{Block, Cfg};
 
 impl BlockProfile {
-    pub(crate) fn outflow(&self) -> u64 {
-        self.successors.iter().map(|edge| edge.count).sum()
-    }
-
     /// A block of a binary, with no counts yet.
     pub(crate) fn empty(index: u32, block: &Block) -> Self {
         Self { index, instructions: block.instruction_count, hash: block.hash, ..Self::default() }
@@ -15,16 +11,6 @@ impl BlockProfile {
 }
 
 impl FunctionProfile {
-    /// The sum of the edges into each listed block.
-    pub(crate) fn inflows(&self) -> Vec<u64> {
-        let mut inflows = vec![0u64; self.blocks.len()];
-        let indices: Vec<u32> = self.blocks.iter().map(|block| block.index).collect();
-        for edge in self.blocks.iter().flat_map(|block| &block.successors).filter(|edge| edge.count > 0) {
-            indices.binary_search(&edge.target).into_iter().for_each(|target| inflows[target] += edge.count);
-        }
-        inflows
-    }
-
     /// An entry count and nothing else. llvm-bolt takes the entry block's count from the block, not the function.
     pub(crate) fn entered(entries: u64, cfg: Option<&Cfg>) -> Self {
         let entry = |(cfg, block): (&Cfg, &Block)| {

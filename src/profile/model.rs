@@ -146,9 +146,13 @@ impl Kind {
 impl BlockProfile {
     /// Its branch and call counts, or its samples.
     pub fn weight(&self) -> u64 {
-        let branches = self.successors.iter().map(|edge| edge.count);
-        branches.chain(self.calls.iter().map(|call| call.count)).fold(self.samples, u64::saturating_add)
+        block_weight(self.samples, &self.successors, &self.calls)
     }
+}
+
+pub(crate) fn block_weight(samples: u64, successors: &[Edge], calls: &[Call]) -> u64 {
+    let branches = successors.iter().map(|edge| edge.count);
+    branches.chain(calls.iter().map(|call| call.count)).fold(samples, u64::saturating_add)
 }
 
 impl FunctionProfile {

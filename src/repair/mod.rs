@@ -1,24 +1,31 @@
 //! One repair from end to end: profiles and a new binary in, a profile and its ledger out.
 
-mod account;
-mod ledger;
+mod carry;
+mod names;
 mod origin;
+mod rounds;
+mod solver;
 mod source;
-mod verdict;
 
-use account::Accountant;
 use anyhow::{Result, bail};
-pub use ledger::*;
+use carry::Carry;
+#[doc(hidden)]
+pub use names::carry_names;
 #[doc(hidden)]
 pub use origin::Origin;
 pub use source::{Inputs, ProfileFiles, Source};
-pub use verdict::Verdict;
 
-use crate::binary::{Binary, FuncId};
-use crate::matching::{self, MatchOptions, Sides};
-use crate::profile::{FunctionProfile, Hashes, Header, Profile, sum};
+use crate::binary::Binary;
+use crate::ledger;
+pub(crate) use crate::ledger::Rows;
+pub use crate::ledger::{BlockMatch, Buckets, FunctionMatch, Ledger, Relation, Verdict};
+use crate::matching::MatchOptions;
+use crate::model::Model;
+use crate::output::Assembly;
+use crate::profile::{Hashes, Header, Profile, sum};
 use crate::support::Problem;
-use crate::transfer::{self, Assembly};
+use crate::support::timing::phase;
+use crate::tables::NewFunctions;
 
 /// A repaired profile, and the account of it.
 pub struct Repair {
@@ -45,36 +52,17 @@ impl Repair {
 /// Carries each source onto `new` and sums them.
 pub(crate) fn repair(new: &Binary, sources: &[Source], options: &MatchOptions, rows: Rows) -> Result<Repair> {
     let Some(first) = sources.first() else { bail!("there is no profile to repair") };
-    let mut total = Total::default();
+    let (mut total, functions) = (Total::default(), phase("new functions", || NewFunctions::new(new))?);
     for (source, index) in sources.iter().zip(0..) {
         sum::check_kinds(first.loaded.profile.header.kind, source.loaded.profile.header.kind)
             .map_err(|problem| problem.in_file(&source.path))?;
         check_weight(source)?;
-        let (assembly, ledger) = carry(new, source, index, options, rows, &mut total.warnings)?;
-        total.add(new, source, assembly, ledger);
+        let Carry { assembly, ledger, warning } = carry::carry(&functions, source, options, rows, Model::embedded())?;
+        total.warnings.extend(source.loaded.warnings.iter().cloned());
+        total.warnings.extend(warning.map(|warning| warning.in_file(&source.path)));
+        total.add(new, (source, index), assembly, ledger);
     }
     total.finish(new, first)
-}
-
-fn carry(
-    new: &Binary,
-    source: &Source,
-    index: u32,
-    options: &MatchOptions,
-    rows: Rows,
-    warnings: &mut Vec<Problem>,
-) -> Result<(Assembly, Ledger)> {
-    let sides = Sides::new(&source.loaded.profile, source.old_binary.as_ref(), new, options);
-    let mut matches = matching::match_functions(&sides)?;
-    // Symbols, relocations and most of the code are done with, and debug data is next.
-    source.old_binary.iter().chain([new]).for_each(Binary::release_pages);
-    let transferred = transfer::transfer(&sides, &mut matches);
-    let accountant = Accountant { sides: &sides, matches: &matches, source: index, rows };
-    let mut ledger = accountant.account(transferred.landings, &source.loaded.unplaced);
-    ledger.weight_inferred = transferred.inferred as u64;
-    warnings.extend(source.loaded.warnings.iter().cloned());
-    warnings.extend(matches.warning().map(|warning| warning.in_file(&source.path)));
-    Ok((transferred.assembly, ledger))
 }
 
 /// The sum of the sources that have been carried so far.
@@ -90,9 +78,9 @@ struct Total<'a> {
 }
 
 impl<'a> Total<'a> {
-    fn add(&mut self, new: &Binary, source: &'a Source, assembly: Assembly, ledger: Ledger) {
-        if self.foreign.is_none() && verdict::is_foreign(&ledger) {
-            self.foreign = Some((source, verdict::judge(&ledger, true)));
+    fn add(&mut self, new: &Binary, (source, index): (&'a Source, u32), assembly: Assembly, ledger: Ledger) {
+        if self.foreign.is_none() && ledger::is_foreign(&ledger) {
+            self.foreign = Some((source, ledger::judge(&ledger, true)));
         }
         let (header, totals) = (&source.loaded.profile.header, ledger.totals());
         let unplaced: u64 = source.loaded.unplaced.iter().map(|(_, weight)| weight).sum();
@@ -102,8 +90,8 @@ impl<'a> Total<'a> {
         let origin = Origin::after(header, old_build, is_same_build || is_exact && totals.exact > 0);
         self.origin = self.origin.take().into_iter().chain(origin).reduce(Origin::merge);
         self.is_rewritten |= !is_exact;
-        self.assembly.add_scaled(assembly.into_profiles(), source.weight);
-        self.ledger.append(ledger, source.weight);
+        self.assembly.add(assembly.0, source.weight);
+        self.ledger.append(ledger, index, source.weight);
     }
 
     fn finish(self, new: &Binary, first: &Source) -> Result<Repair> {
@@ -114,7 +102,7 @@ impl<'a> Total<'a> {
         let header = new_header(new, &first.loaded.profile.header, origin.as_ref());
         let profile = Profile { header, functions: assembly.finish(new), callee_names: Vec::new() };
         ledger.weight_written = sum::check_size(&profile, 0).map_err(|problem| problem.in_file(&first.path))?;
-        account::close(&mut ledger, &profile);
+        ledger::close(&mut ledger, &profile);
 
         let refusal = foreign.as_ref().map(|(source, (_, reason))| {
             let cause = format!("is not a profile of {}: {reason}", new.path().display());
@@ -127,7 +115,7 @@ impl<'a> Total<'a> {
             (ledger.weight_written == 0).then(|| empty.in_file(&first.path))
         });
         let (verdict, verdict_reason) =
-            foreign.map_or_else(|| verdict::judge(&ledger, origin.is_some()), |(_, judged)| judged);
+            foreign.map_or_else(|| ledger::judge(&ledger, origin.is_some()), |(_, judged)| judged);
         Ok(Repair { profile, ledger, verdict, verdict_reason, warnings, refusal })
     }
 }
@@ -150,39 +138,4 @@ fn new_header(new: &Binary, old: &Header, origin: Option<&Origin>) -> Header {
         hashes: Hashes::Xxh3,
         ..old.clone()
     }
-}
-
-/// The new function that each of these old BOLT names or symbols has become, with no profile to go by.
-#[doc(hidden)]
-pub fn carry_names(
-    names: &[&str],
-    old: Option<&Binary>,
-    new: &Binary,
-    options: &MatchOptions,
-) -> Result<Vec<Option<FuncId>>> {
-    let mut rows: rustc_hash::FxHashMap<&str, u32> = Default::default();
-    let mut profile = Profile::default();
-    profile.header.hashes = if old.is_some() { Hashes::Xxh3 } else { Hashes::Absent };
-    let spare_ids = old.map_or(0, |old| old.functions().len() as u32) + 1;
-    let mut row_of = |name| {
-        *rows.entry(name).or_insert_with(|| {
-            let row = profile.functions.len() as u32;
-            let id = old.and_then(|old| old.find(name).or_else(|| old.find(&format!("{name}/1"))));
-            let cfg = old.zip(id).and_then(|(old, id)| old.cfg(id));
-            let (hash, block_count) = cfg.map_or((0, 0), |cfg| (cfg.hash, cfg.blocks.len() as u32));
-            let id = id.map_or(spare_ids + row, |id| id.0 + 1);
-            let name = old.and_then(|old| old.functions().get(id as usize - 1)).map_or(name, |function| &function.name);
-            profile.functions.push(FunctionProfile {
-                name: name.to_owned(),
-                id,
-                hash,
-                block_count,
-                ..Default::default()
-            });
-            row
-        })
-    };
-    let rows: Vec<u32> = names.iter().map(|&name| row_of(name)).collect();
-    let matches = matching::match_functions(&Sides::new(&profile, old, new, options))?;
-    Ok(rows.into_iter().map(|row| matches.new_of(row)).collect())
 }

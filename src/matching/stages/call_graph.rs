@@ -1,84 +1,70 @@
 //! An unmatched callee or caller of the same matched functions, with a body to suit.
 
 use anyhow::Result;
+use polars::prelude::{DataFrame, DataFrameJoinOps, df};
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::{Proposal, same_sort, scored, strangers};
-use crate::binary::FuncId;
-use crate::callgraph::{Call, CallGraph, Node};
-use crate::matching::frames::{self, Keyed};
-use crate::matching::{Matches, Sides, traits};
+use super::proposal::Proposal;
+use crate::matching::buckets::{self, Buckets};
+use crate::matching::scorer::Scorer;
+use crate::support::{Ragged, sorted_set};
+use crate::tables::{Matches, NewFn, OldFn};
 
-const SHARERS_TRIED: usize = 12;
-const LEAST_LIKENESS: f32 = 0.3;
-const LEAST_SCORE: f32 = 1.1;
+const CANDIDATES_TRIED: usize = 12;
 
-pub fn propose(sides: &Sides, matches: &Matches) -> Result<Proposal> {
-    let old_graph = sides.old_graph.get_or_init(|| old_graph(sides)).as_ref().map_err(|e| anyhow::anyhow!("{e}"))?;
-    let old_neighbours: FxHashMap<u32, Vec<u64>> = matches
-        .unmatched_old()
-        .map(|old| {
-            let callers = old_graph.callers(old).filter_map(|arc| matches.new_of(arc.caller)).map(called_by);
-            let callees = old_graph.callees(old).filter_map(|arc| matches.new_of(arc.callee)).map(calls);
-            (old, callers.chain(callees).collect())
-        })
-        .collect();
-    let wanted: FxHashSet<u64> = old_neighbours.values().flatten().copied().collect();
-    if wanted.is_empty() {
+/// A matched function next to another in the call graph, and whether it is the callee.
+type Neighbour = (NewFn, bool);
+
+pub fn propose(scorer: &Scorer, matches: &Matches) -> Result<Proposal> {
+    let old = matched_neighbours(scorer, matches)?;
+    if old.height() == 0 {
         return Ok(Proposal::default());
     }
-    let new_neighbours = new_neighbours(sides, matches, &wanted);
-    let old: Keyed = old_neighbours.iter().flat_map(|(&old, keys)| keys.iter().map(move |&key| (old, key))).collect();
-    let frames::Sharers { pairs, crowded } =
-        frames::best_sharers(&old, &new_neighbours.iter().copied().collect(), SHARERS_TRIED)?;
+    let is_callee = old.column("is_callee")?.bool()?.iter().flatten();
+    let neighbours: Vec<Neighbour> = buckets::ids(&old, "neighbour")?.into_iter().zip(is_callee).collect();
+    let new = new_neighbours(scorer, matches, &neighbours.iter().copied().collect());
+    let of_old =
+        Ragged::<OldFn, _>::group(scorer.old.fid.len(), buckets::ids(&old, "old")?.into_iter().zip(neighbours));
 
-    Ok(scored(pairs, crowded, |old, new| {
-        let keys = &old_neighbours[&old];
-        let shared = keys.iter().filter(|&&key| new_neighbours.binary_search(&(new.0, key)).is_ok()).count() as f32;
+    let new_frame = df!(
+        "new" => new.iter().map(|(new, _)| new.0).collect::<Vec<_>>(),
+        "neighbour" => new.iter().map(|(_, (neighbour, _))| neighbour.0).collect::<Vec<_>>(),
+        "is_callee" => new.iter().map(|&(_, (_, is_callee))| is_callee).collect::<Vec<_>>(),
+    )?;
+    let pairs = Buckets::join(&old, &new_frame, &["neighbour", "is_callee"])?.top_by_overlap(CANDIDATES_TRIED);
+    let weights = scorer.weights;
+    Ok(Proposal::of(pairs, |old, candidate| {
+        let own = of_old.of(old);
+        let shared = own.iter().filter(|&&neighbour| new.binary_search(&(candidate, neighbour)).is_ok()).count();
         // One neighbour in common is little; all of several is much.
-        let agreement = shared / (keys.len() as f32 + 1.0);
-        let score = sides.evidence(matches, old, new) + 0.8 * agreement;
-        let is_alike = sides.likeness(old, new).is_none_or(|likeness| likeness >= LEAST_LIKENESS);
-        (is_alike && score >= LEAST_SCORE && same_sort(sides, old, new)).then_some(score)
+        let agreement = shared as f32 / (own.len() as f32 + 1.0);
+        let score = scorer.score(matches, old, candidate) + weights.call_graph_neighbours * agreement;
+        let is_alike =
+            scorer.prints.similarity(old, candidate).is_none_or(|it| it >= weights.call_graph_least_similarity);
+        (is_alike && score >= weights.call_graph_least_score && scorer.are_same_sort(old, candidate)).then_some(score)
     }))
 }
 
-fn called_by(caller: FuncId) -> u64 {
-    u64::from(caller.0) << 1
-}
-
-fn calls(callee: FuncId) -> u64 {
-    u64::from(callee.0) << 1 | 1
-}
-
-/// The recorded calls, and with the old binary the ones that never ran as well.
-fn old_graph(sides: &Sides) -> Result<CallGraph> {
-    let functions = &sides.profile.functions;
-    let mut found = Vec::new();
-    for (function, caller) in functions.iter().zip(0..) {
-        let recorded = function.blocks.iter().flat_map(|block| &block.calls).map(|call| (call.callee, call.count));
-        let sites = sides.old_code(caller).into_iter().flat_map(|(_, _, cfg)| &cfg.calls);
-        let written = sites.filter_map(|site| Some((traits::known_callee(site.callee)?.0 + 1, 0)));
-        let call = |(id, weight)| Some(Call { caller, callee: sides.row_of_id(id)?, weight, offset: 0 });
-        found.extend(recorded.chain(written).filter_map(call));
-    }
-    CallGraph::new(functions.iter().map(|function| Node { size: 0, samples: function.entries }).collect(), found)
+/// The arcs of each unmatched `old` function, joined with the matches: its `neighbour` is a new function.
+fn matched_neighbours(scorer: &Scorer, matches: &Matches) -> Result<DataFrame> {
+    let open = buckets::keep(scorer.old.arcs()?, "old", |old| matches.get(old).is_none())?;
+    let mut joined = open.inner_join(&matches.frame()?, ["other"], ["old"])?;
+    joined.rename("new", "neighbour".into())?;
+    Ok(joined)
 }
 
 /// Each unmatched new function with each of its `wanted` neighbours, sorted.
-fn new_neighbours(sides: &Sides, matches: &Matches, wanted: &FxHashSet<u64>) -> Vec<(u32, u64)> {
-    let strangers = strangers(sides, matches);
-    let callers: Vec<_> = matches.pairs().map(|(_, new)| new).filter(|&new| wanted.contains(&called_by(new))).collect();
+fn new_neighbours(scorer: &Scorer, matches: &Matches, wanted: &FxHashSet<Neighbour>) -> Vec<(NewFn, Neighbour)> {
+    let candidates = scorer.renamed_candidates(matches);
+    let callees = |caller: NewFn| scorer.prints.of_new(caller).callees.iter().copied();
+    let callers: Vec<_> = wanted.iter().filter(|(_, is_callee)| !is_callee).map(|&(caller, _)| caller).collect();
     let as_callees = callers.into_par_iter().flat_map_iter(|caller| {
-        let callees = sides.sketch(caller).callees.iter().filter(|callee| strangers.binary_search(callee).is_ok());
-        callees.map(move |callee| (callee.0, called_by(caller)))
+        let open = callees(caller).filter(|callee| candidates.binary_search(callee).is_ok());
+        open.map(move |callee| (callee, (caller, false)))
     });
-    let as_callers = strangers.par_iter().flat_map_iter(|&caller| {
-        let keys = sides.sketch(caller).callees.iter().map(|&callee| calls(callee));
-        keys.filter(|key| wanted.contains(key)).map(move |key| (caller.0, key))
+    let as_callers = candidates.par_iter().flat_map_iter(|&caller| {
+        callees(caller).map(move |callee| (caller, (callee, true))).filter(|(_, callee)| wanted.contains(callee))
     });
-    let mut found: Vec<_> = as_callees.chain(as_callers).collect();
-    found.sort_unstable();
-    found
+    sorted_set(as_callees.chain(as_callers).collect())
 }

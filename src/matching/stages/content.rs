@@ -1,39 +1,45 @@
 //! A body that shares its rare blocks, callees and literals, under any name.
 
 use anyhow::Result;
+use polars::df;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{Proposal, same_sort, scored, strangers};
-use crate::matching::frames::{self, Keyed};
-use crate::matching::{Matches, Sides};
+use super::proposal::Proposal;
+use crate::matching::buckets::Buckets;
+use crate::matching::scorer::Scorer;
+use crate::tables::{Matches, NewFn, OldFn};
 
 /// With fewer, a function is like too many others to be known by its body alone.
-pub const FEWEST_TRAITS: usize = 8;
-const SHARERS_TRIED: usize = 6;
-const LEAST_LIKENESS: f32 = 0.65;
+pub const FEWEST_FEATURES: usize = 8;
+const CANDIDATES_TRIED: usize = 6;
 
-pub fn propose(sides: &Sides, matches: &Matches) -> Result<Proposal> {
-    let telling = matches.unmatched_old().filter(|&old| sides.old_traits(old).len() >= FEWEST_TRAITS);
-    let old: Keyed =
-        telling.flat_map(|old| sides.old_traits(old).iter().map(move |&(token, _)| (old, token.into()))).collect();
-    if old.rows.is_empty() {
+pub fn propose(scorer: &Scorer, matches: &Matches) -> Result<Proposal> {
+    let prints = scorer.prints;
+    let telling = matches.unmatched_old().filter(|&old| prints.of_old(old).len() >= FEWEST_FEATURES);
+    let (old, feature): (Vec<_>, Vec<_>) =
+        telling.flat_map(|old| prints.of_old(old).iter().map(move |&(token, _)| (old.0, token))).unzip();
+    if old.is_empty() {
         return Ok(Proposal::default());
     }
-    let wanted: FxHashSet<u64> = old.keys.iter().copied().collect();
-    let (rows, keys) = strangers(sides, matches)
-        .into_par_iter()
-        .flat_map_iter(|new| sides.sketch(new).traits.iter().map(move |&token| (new.0, u64::from(token))))
-        .filter(|(_, key)| wanted.contains(key))
+    // Most features of the new side are no old function's, and would only fill memory.
+    let wanted: FxHashSet<u32> = feature.iter().copied().collect();
+    let old = df!("old" => old, "feature" => feature)?;
+    let (new, feature): (Vec<_>, Vec<_>) = (scorer.renamed_candidates(matches).into_par_iter())
+        .flat_map_iter(|new| prints.of_new(new).features.iter().map(move |&token| (new.0, token)))
+        .filter(|(_, token)| wanted.contains(token))
         .unzip();
-    let frames::Sharers { pairs, crowded } = frames::best_sharers(&old, &Keyed { rows, keys }, SHARERS_TRIED)?;
-    Ok(scored(pairs, crowded, |old, new| {
-        let is_alike = sides.likeness(old, new)? >= LEAST_LIKENESS && same_sort(sides, old, new);
-        is_alike.then(|| sides.evidence(matches, old, new) + 0.1 * f32::from(same_source_file(sides, old, new)))
+    let buckets = Buckets::join(&old, &df!("new" => new, "feature" => feature)?, &["feature"])?;
+    Ok(Proposal::of(buckets.top_by_overlap(CANDIDATES_TRIED), |old, new| {
+        if prints.similarity(old, new)? < scorer.weights.content_least_similarity || !scorer.are_same_sort(old, new) {
+            return None;
+        }
+        let file = scorer.weights.content_same_file * f32::from(share_source_file(scorer, old, new));
+        Some(scorer.score(matches, old, new) + file)
     }))
 }
 
-fn same_source_file(sides: &Sides, old: u32, new: crate::binary::FuncId) -> bool {
-    let old_file = sides.old_code(old).and_then(|(binary, id, _)| binary.source_file(id));
-    old_file.is_some() && old_file == sides.new.source_file(new)
+fn share_source_file(scorer: &Scorer, old: OldFn, new: NewFn) -> bool {
+    let old_file = scorer.old.code(old).and_then(|(binary, id, _)| binary.source_file(id));
+    old_file.is_some() && old_file == scorer.new.binary.source_file(new.into())
 }

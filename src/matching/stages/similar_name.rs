@@ -2,101 +2,106 @@
 //! parameters.
 
 use anyhow::Result;
+use polars::prelude::{DataFrame, df};
 use rapidfuzz::distance::levenshtein;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::{Proposal, join_nearby, same_sort, scored, strangers};
-use crate::binary::FuncId;
-use crate::matching::frames::{self, Keyed};
-use crate::matching::{Matches, Sides};
+use super::proposal::Proposal;
+use crate::matching::buckets::{Buckets, Pairs};
+use crate::matching::scorer::Scorer;
 use crate::names::{self, Demangled};
+use crate::support::{Id, sorted_set};
+use crate::tables::{Matches, NewFn, OldFn};
 
 const DEFAULT_DISTANCE: usize = 20;
-/// A crowded bucket is split by pieces of the name this long, taken from each of its ends up to `PIECES_PER_END`.
+const NEARBY_BLOCKS: u32 = 2;
+/// An oversized bucket is split by pieces of the name this long, taken from each of its ends up to `PIECES_PER_END`.
 const PIECE: usize = 6;
 const PIECES_PER_END: usize = 24;
-const SHARERS_TRIED: usize = 16;
+const CANDIDATES_TRIED: usize = 16;
 
-// The share of the base name that is kept, plus the likeness of the bodies, must reach this.
-const LEAST_MERIT: f32 = 1.1;
+/// Sorted by function.
+type Names<I> = Vec<(I, Demangled)>;
 
-pub fn propose(sides: &Sides, matches: &Matches) -> Result<Proposal> {
-    let limit = sides.options.name_distance.unwrap_or(DEFAULT_DISTANCE);
+pub fn propose(scorer: &Scorer, matches: &Matches) -> Result<Proposal> {
+    let limit = scorer.options.name_distance.unwrap_or(DEFAULT_DISTANCE);
     if limit == 0 {
         return Ok(Proposal::default());
     }
-    let unmatched: Vec<_> = matches.unmatched_old().collect();
-    let old_names: FxHashMap<u32, Demangled> =
-        unmatched.par_iter().map(|&old| (old, names::demangle(&sides.old(old).name))).collect();
-    let namespaces: FxHashSet<&str> = old_names.values().map(|name| name.namespace.as_str()).collect();
-    // Demangling is slow, and most names show that they are of another namespace without it.
-    let mangled_scopes = unmatched.iter().flat_map(|&old| names::outer_scopes(&sides.old(old).name));
-    let scopes: FxHashSet<&str> = namespaces.iter().flat_map(|each| each.split("::")).chain(mangled_scopes).collect();
-    let name_if_near = |new: FuncId| {
-        let mangled = &sides.new.function(new).name;
-        let name =
-            names::outer_scopes(mangled).all(|scope| scopes.contains(scope)).then(|| names::demangle(mangled))?;
-        namespaces.contains(name.namespace.as_str()).then_some((new.0, name))
-    };
-    let new_names: Vec<(u32, Demangled)> = strangers(sides, matches).into_par_iter().filter_map(name_if_near).collect();
-    let (pairs, crowded) = pair_up(sides, matches, &old_names, &new_names)?;
-
-    Ok(scored(pairs, crowded, |old, new| {
-        let (ours, theirs) = (&old_names[&old], &new_names[new_names.partition_point(|(row, _)| *row < new.0)].1);
+    let (weights, (old_names, new_names)) = (scorer.weights, demangled(scorer, matches));
+    Ok(Proposal::of(pair_up(scorer, matches, &old_names, &new_names)?, |old, new| {
+        let (ours, theirs) = (name_of(&old_names, old), name_of(&new_names, new));
         let cutoff = levenshtein::Args::default().score_cutoff(limit);
-        let distance =
-            |ours: &str, theirs: &str| levenshtein::distance_with_args(ours.bytes(), theirs.bytes(), &cutoff);
+        let distance = |a: &str, b: &str| levenshtein::distance_with_args(a.bytes(), b.bytes(), &cutoff);
         let base_edits = distance(&ours.base, &theirs.base)?;
         let kept = 1.0 - base_edits as f32 / ours.base.len().max(theirs.base.len()).max(1) as f32;
-        let likeness = (kept >= 0.5).then(|| sides.likeness(old, new).unwrap_or(0.3))?;
+        if kept < weights.similar_name_least_kept {
+            return None;
+        }
+        let similarity = scorer.prints.similarity(old, new).unwrap_or(weights.similar_name_unknown_body);
         // The limit is for telling names apart; a body that is nearly the same needs only the same base name.
-        let edits = distance(&ours.full, &theirs.full).or((base_edits == 0 && likeness >= 0.5).then_some(limit))?;
-        let same_blocks = sides.old(old).block_count == sides.sketch(new).block_count;
-        let merit = kept + likeness + 0.25 * f32::from(same_blocks);
-        let is_close = merit >= LEAST_MERIT;
-        (is_close && same_sort(sides, old, new)).then_some(merit - 0.03 * edits as f32)
+        let is_overload = base_edits == 0 && similarity >= weights.similar_name_same_body;
+        let edits = distance(&ours.full, &theirs.full).or(is_overload.then_some(limit))?;
+        let same_blocks = scorer.old.block_count[old] == scorer.prints.of_new(new).block_count;
+        let score = kept + similarity + weights.similar_name_same_blocks * f32::from(same_blocks);
+        (score >= weights.similar_name_least_score && scorer.are_same_sort(old, new))
+            .then_some(score - weights.similar_name_per_edit * edits as f32)
     }))
 }
 
-fn pair_up(
-    sides: &Sides,
-    matches: &Matches,
-    old_names: &FxHashMap<u32, Demangled>,
-    new_names: &[(u32, Demangled)],
-) -> Result<(Vec<(u32, u32)>, usize)> {
-    let old_buckets = old_names.iter().flat_map(|(&old, name)| {
-        let blocks = sides.old(old).block_count;
-        (blocks.saturating_sub(2)..=blocks + 2).map(move |nearby| (old, bucket(name, nearby)))
-    });
-    let new_buckets = new_names.iter().map(|(new, name)| (*new, bucket(name, sides.sketch(FuncId(*new)).block_count)));
-    let frames::Joined { mut pairs, crowded } = frames::join(&old_buckets.collect(), &new_buckets.collect())?;
-
-    let mut crowded: Vec<u32> = crowded.into_iter().map(|(old, _)| old).collect();
-    crowded.dedup();
-    if !crowded.is_empty() {
-        let old: Keyed = crowded.iter().flat_map(|&old| pieces(&old_names[&old]).map(move |key| (old, key))).collect();
-        let wanted: FxHashSet<u64> = old.keys.iter().copied().collect();
-        let (rows, keys) = new_names
-            .par_iter()
-            .flat_map_iter(|(new, name)| pieces(name).filter(|key| wanted.contains(key)).map(|key| (*new, key)))
-            .unzip();
-        pairs.extend(frames::best_sharers(&old, &Keyed { rows, keys }, SHARERS_TRIED)?.pairs);
-    }
-
-    let base = |name: &Demangled| xxh3_64_with_seed(name.base.as_bytes(), xxh3_64(name.namespace.as_bytes()));
-    let old_bases = old_names.iter().map(|(&old, name)| (old, base(name))).collect();
-    let new_bases = new_names.iter().map(|(new, name)| (*new, base(name))).collect();
-    let (overloads, crowded_overloads) = join_nearby(sides, matches, &old_bases, &new_bases)?;
-    pairs.extend(overloads);
-    pairs.sort_unstable();
-    pairs.dedup();
-    Ok((pairs, crowded_overloads))
+/// The unmatched old functions, and the new candidates in their namespaces.
+fn demangled(scorer: &Scorer, matches: &Matches) -> (Names<OldFn>, Names<NewFn>) {
+    let unmatched: Vec<_> = matches.unmatched_old().collect();
+    let old_names: Vec<_> = unmatched.par_iter().map(|&old| (old, names::demangle(scorer.old.name[old]))).collect();
+    let namespaces: FxHashSet<&str> = old_names.iter().map(|(_, name)| name.namespace.as_str()).collect();
+    // Demangling is slow, and most names show that they are of another namespace without it.
+    let mangled_scopes = unmatched.iter().flat_map(|&old| names::outer_scopes(scorer.old.name[old]));
+    let scopes: FxHashSet<&str> = namespaces.iter().flat_map(|each| each.split("::")).chain(mangled_scopes).collect();
+    let name_if_near = |new: NewFn| {
+        let mangled = &scorer.new.function(new).name;
+        let name = names::outer_scopes(mangled).all(|it| scopes.contains(it)).then(|| names::demangle(mangled))?;
+        namespaces.contains(name.namespace.as_str()).then_some((new, name))
+    };
+    let new_names = scorer.renamed_candidates(matches).into_par_iter().filter_map(name_if_near).collect();
+    (old_names, new_names)
 }
 
-fn bucket(name: &Demangled, blocks: u32) -> u64 {
-    xxh3_64_with_seed(name.namespace.as_bytes(), blocks.into())
+fn name_of<I: Id>(names: &Names<I>, function: I) -> &Demangled {
+    &names[names.partition_point(|(id, _)| *id < function)].1
+}
+
+fn pair_up(scorer: &Scorer, matches: &Matches, old: &Names<OldFn>, new: &Names<NewFn>) -> Result<Pairs> {
+    let new_frame = frame("new", new.iter().map(|named| (named, scorer.prints.of_new(named.0).block_count)))?;
+    let with_nearby_counts = old.iter().flat_map(|named| {
+        let blocks = scorer.old.block_count[named.0];
+        (blocks.saturating_sub(NEARBY_BLOCKS)..=blocks + NEARBY_BLOCKS).map(move |nearby| (named, nearby))
+    });
+    let by_size = Buckets::join(&frame("old", with_nearby_counts)?, &new_frame, &["namespace", "block_count"])?;
+    let old_frame = frame("old", old.iter().map(|named| (named, scorer.old.block_count[named.0])))?;
+    let mut found = scorer.nearby(matches, &Buckets::join(&old_frame, &new_frame, &["namespace", "base"])?);
+    found.pairs.extend(by_size.pairs());
+
+    let pieces_of = |function: OldFn| pieces(name_of(old, function)).map(move |piece| (function.0, piece));
+    let (old, piece): (Vec<_>, Vec<_>) = by_size.oversized().into_iter().flat_map(pieces_of).unzip();
+    if !old.is_empty() {
+        let wanted: FxHashSet<u64> = piece.iter().copied().collect();
+        let old = df!("old" => old, "piece" => piece)?;
+        let (new, piece): (Vec<_>, Vec<_>) = (new.par_iter())
+            .flat_map_iter(|(new, name)| pieces(name).filter(|it| wanted.contains(it)).map(|piece| (new.0, piece)))
+            .unzip();
+        let by_piece = Buckets::join(&old, &df!("new" => new, "piece" => piece)?, &["piece"])?;
+        found.pairs.extend(by_piece.top_by_overlap(CANDIDATES_TRIED).pairs);
+    }
+    Ok(Pairs { pairs: sorted_set(found.pairs), ..found })
+}
+
+fn frame<'a, I: Id>(side: &str, rows: impl Iterator<Item = (&'a (I, Demangled), u32)>) -> Result<DataFrame> {
+    let row =
+        |((id, name), blocks): (&'a (I, Demangled), u32)| (id.index() as u32, &*name.namespace, &*name.base, blocks);
+    let (ids, namespace, base, block_count): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) = rows.map(row).collect();
+    Ok(df!(side => ids, "namespace" => namespace, "base" => base, "block_count" => block_count)?)
 }
 
 fn pieces(name: &Demangled) -> impl Iterator<Item = u64> {

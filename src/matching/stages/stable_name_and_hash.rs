@@ -2,17 +2,14 @@
 
 use anyhow::Result;
 
-use super::{Proposal, scored, stable_namesakes};
-use crate::binary::FuncId;
-use crate::matching::{Matches, Sides};
+use super::proposal::Proposal;
+use crate::matching::scorer::Scorer;
+use crate::tables::Matches;
 
-pub fn propose(sides: &Sides, matches: &Matches) -> Result<Proposal> {
-    let (pairs, crowded) = stable_namesakes(sides, matches)?;
-    // Twins are many, and most can be told by their size without being decoded.
-    let may_agree = |old: u32, new: FuncId| {
-        sides.old_size(old).is_none_or(|size| size.if_unchanged.contains(&sides.new.function(new).size))
-    };
-    Ok(scored(pairs, crowded, |old, new| {
-        (may_agree(old, new) && sides.agree(old, new)).then(|| sides.evidence(matches, old, new))
+pub fn propose(scorer: &Scorer, matches: &Matches) -> Result<Proposal> {
+    Ok(Proposal::of(scorer.same_stable_name(matches)?, |old, new| {
+        // Duplicates are many, and most can be told by their size without being decoded.
+        let may_agree = scorer.old.size(old).is_none_or(|it| it.if_unchanged.contains(&scorer.new.function(new).size));
+        (may_agree && scorer.prints.agree(old, new)).then(|| scorer.score(matches, old, new))
     }))
 }

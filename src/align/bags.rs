@@ -1,0 +1,88 @@
+//! A weighted set of tokens for each node, and an inverted index of them.
+
+use crate::support::{Column, Id, Ragged};
+use crate::tables::NewNode;
+
+/// Each bag is sorted by token.
+pub struct Bags<Node>(Ragged<Node, (u32, f32)>);
+
+/// The nodes that hold each token. Tokens that collide share theirs, which only makes them look commoner.
+pub struct InvertedIndex(Ragged<u32, NewNode>);
+
+impl InvertedIndex {
+    /// `held` has each token with its node, by node.
+    pub fn new(held: &[(u32, NewNode)]) -> Self {
+        let slots = (held.len() + held.len() / 2).next_power_of_two();
+        Self(Ragged::group(slots, held.iter().map(|&(token, node)| (slot(token, slots), node))))
+    }
+
+    pub fn holders(&self, token: u32) -> &[NewNode] {
+        self.0.of(slot(token, self.0.row_count()))
+    }
+}
+
+fn slot(token: u32, slots: usize) -> u32 {
+    (token >> 1) & (slots as u32 - 1)
+}
+
+impl<Node: Id> Bags<Node> {
+    pub fn collect(is_wanted: &Column<Node, bool>, mut fill: impl FnMut(Node, &mut Vec<(u32, f32)>)) -> Self {
+        Self(Ragged::build(is_wanted.len(), |node, bag| {
+            if is_wanted[node] {
+                fill(node, bag);
+                bag.sort_unstable_by_key(|&(token, _)| token);
+                bag.dedup_by_key(|&mut (token, _)| token);
+            }
+        }))
+    }
+
+    pub fn of(&self, node: Node) -> &[(u32, f32)] {
+        self.0.of(node)
+    }
+
+    /// Each token with its node.
+    pub fn held(&self) -> Vec<(u32, Node)> {
+        let mut held = Vec::with_capacity(self.0.values().len());
+        for node in Node::range(0..self.0.row_count()) {
+            held.extend(self.of(node).iter().map(|&(token, _)| (token, node)));
+        }
+        held
+    }
+
+    pub fn reweigh(&mut self, factor: impl Fn(u32) -> f32) {
+        self.0.values_mut().iter_mut().for_each(|(token, weight)| *weight *= factor(*token));
+    }
+
+    /// Scales each bag to length 1, so that [`dot`] is a cosine.
+    pub fn normalise(&mut self) {
+        for node in Node::range(0..self.0.row_count()) {
+            let bag = self.0.of_mut(node);
+            let scale = bag.iter().map(|(_, weight)| weight * weight).sum::<f32>().sqrt().recip();
+            bag.iter_mut().for_each(|(_, weight)| *weight *= scale);
+        }
+    }
+}
+
+pub fn dot(ours: &[(u32, f32)], theirs: &[(u32, f32)]) -> f32 {
+    let (mut i, mut j, mut sum) = (0, 0, 0.0);
+    while let (Some(a), Some(b)) = (ours.get(i), theirs.get(j)) {
+        sum += f32::from(a.0 == b.0) * a.1 * b.1;
+        i += usize::from(a.0 <= b.0);
+        j += usize::from(b.0 <= a.0);
+    }
+    sum
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #![proptest_config(crate::support::seeded(100))]
+    #[test]
+    fn dot_equals_nested_loops(
+        ours in proptest::collection::btree_map(0..20u32, 0..9u8, 0..12),
+        theirs in proptest::collection::btree_map(0..20u32, 0..9u8, 0..12),
+    ) {
+        let naive: f32 = ours.iter().filter_map(|(token, &a)| Some(f32::from(a * theirs.get(token)?))).sum();
+        let [ours, theirs] = [ours, theirs].map(|bag| Vec::from_iter(bag.into_iter().map(|(k, v)| (k, f32::from(v)))));
+        proptest::prop_assert_eq!(dot(&ours, &theirs), naive);
+    }
+}

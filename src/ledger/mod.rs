@@ -1,0 +1,10 @@
+//! Where every input count went, and the verdict that follows from it.
+
+mod account;
+mod rows;
+mod verdict;
+
+pub(crate) use account::{Accountant, close};
+pub use rows::*;
+pub use verdict::Verdict;
+pub(crate) use verdict::{is_foreign, judge};

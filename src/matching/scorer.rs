@@ -1,0 +1,90 @@
+//! The two function tables as the stages see them: who is still to be matched, and what speaks for a pair.
+
+use anyhow::Result;
+use polars::prelude::DataFrame;
+use rayon::prelude::*;
+
+use super::buckets::{self, Buckets, Pairs};
+use super::options::MatchOptions;
+use crate::support::Column;
+use crate::tables::{Fingerprints, Matches, NewFn, NewFunctions, OldFn, OldFunctions};
+use crate::{model, names};
+
+/// A larger function, in bytes, is looked for under other names only if it has this share of the weight.
+const SMALL: u32 = 512;
+const LEAST_SHARE_IF_LARGE: f64 = 1e-5;
+
+pub struct Scorer<'a> {
+    pub old: &'a OldFunctions<'a>,
+    pub new: &'a NewFunctions<'a>,
+    pub prints: &'a Fingerprints<'a>,
+    pub options: &'a MatchOptions,
+    pub weights: &'a model::Matching,
+}
+
+impl Scorer<'_> {
+    /// Everything but the stable name that speaks for a pair: the body, the very symbol, the place in the binary.
+    pub fn score(&self, matches: &Matches, old: OldFn, new: NewFn) -> f32 {
+        self.prints.similarity(old, new).unwrap_or(0.0)
+            + self.weights.same_symbol * f32::from(self.share_symbol(old, new))
+            + self.weights.in_place * matches.anchors.nearness(self.old.fid[old], new)
+    }
+
+    pub fn share_symbol(&self, old: OldFn, new: NewFn) -> bool {
+        names::symbol(self.old.name[old]) == names::symbol(&self.new.function(new).name)
+    }
+
+    /// A fragment is never taken for a whole function, nor the reverse.
+    pub fn are_same_sort(&self, old: OldFn, new: NewFn) -> bool {
+        names::is_fragment(self.old.name[old]) == names::is_fragment(&self.new.function(new).name)
+    }
+
+    pub fn unmatched_old(&self, matches: &Matches) -> Result<DataFrame> {
+        buckets::keep(&self.old.frame, "old", |old| matches.get(old).is_none())
+    }
+
+    pub fn nearby(&self, matches: &Matches, buckets: &Buckets) -> Pairs {
+        buckets.nearby(|old| matches.anchors.expected(self.old.fid[old]))
+    }
+
+    /// The unmatched functions that share a stable name.
+    pub fn same_stable_name(&self, matches: &Matches) -> Result<Pairs> {
+        let is_open = |new: NewFn| matches.old_of(new).is_none() && self.new.target[new] == new;
+        let new = buckets::keep(&self.new.stable_names, "new", is_open)?;
+        Ok(self.nearby(matches, &Buckets::join(&self.unmatched_old(matches)?, &new, &["stable_key"])?))
+    }
+
+    /// The unmatched new functions that an old one may have been renamed to, sorted, with their fingerprints taken.
+    pub fn renamed_candidates(&self, matches: &Matches) -> Vec<NewFn> {
+        let mut was_there = Column::<NewFn, _>::filled(false, self.new.target.len());
+        // The old binary tells this for sure, so only without it is the place asked.
+        if self.old.binary.is_none() {
+            let mut missing: Vec<_> = matches.unmatched_old().map(|old| self.old.fid[old]).collect();
+            missing.sort_unstable();
+            matches.anchors.undisturbed(&missing).for_each(|rows| was_there.as_mut_slice()[rows].fill(true));
+        }
+        let is_wanted = self.wanted_sizes(matches);
+        let is_open = |&new: &NewFn| !was_there[new] && is_wanted[size_class(self.new.function(new).size)];
+        let open: Vec<_> = matches.unmatched_new().filter(is_open).collect();
+        let is_new = |&new: &NewFn| !self.prints.is_preexisting(new) && self.prints.of_new(new).block_count > 0;
+        open.into_par_iter().filter(is_new).collect()
+    }
+
+    /// The size classes in which an unmatched old function may be found. Fingerprints are most of the time that
+    /// matching takes, so one that hardly ran makes no large class wanted.
+    fn wanted_sizes(&self, matches: &Matches) -> [bool; 34] {
+        let mut is_wanted = [false; 34];
+        for old in matches.unmatched_old() {
+            let Some(size) = self.old.size(old) else { return [true; 34] };
+            let class = size_class(size.bytes);
+            if size.bytes < SMALL || self.old.weight[old] >= LEAST_SHARE_IF_LARGE * self.old.total_weight {
+                is_wanted[class - 1..=class + 1].fill(true);
+            }
+        }
+        is_wanted
+    }
+}
+
+fn size_class(bytes: u32) -> usize {
+    bytes.max(32).ilog2() as usize
+}

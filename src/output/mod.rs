@@ -1,0 +1,13 @@
+//! Turns block maps and flows into a profile of the new binary, and notes where each old block was placed.
+
+mod assembly;
+mod carried;
+mod copy;
+mod indirect;
+mod shares;
+mod solved;
+
+pub use assembly::{Assembly, arrivals};
+pub use carried::Carried;
+pub use shares::shares;
+pub use solved::{Solved, least_guess};

@@ -1,0 +1,84 @@
+//! All that is known of how often each block and edge of a new flow graph runs.
+
+use super::counts::Counting;
+use super::ids::NewNode;
+use crate::support::{Column, Ragged};
+
+pub struct Evidence {
+    pub counting: Counting,
+    pub entries: f64,
+    /// The highest count in the old function.
+    pub largest: f64,
+    /// No block is paired.
+    pub is_guess: bool,
+    /// Because the old function had only an entry count.
+    pub is_entry_only: bool,
+    pub nodes: Column<NewNode, NodeEvidence>,
+    pub edges: Ragged<NewNode, EdgeEvidence>,
+    /// On unpaired blocks, from the functions that they call.
+    pub bounds: Ragged<NewNode, Bound>,
+}
+
+/// An old count, and the confidence that it belongs here. A count of 0 is known cold.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Observation {
+    pub count: f64,
+    pub confidence: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct NodeEvidence {
+    /// False behind edges that are known to be cold.
+    pub is_reachable: bool,
+    /// `None` if the block is not paired.
+    pub observed: Option<Observation>,
+    /// The mean count of the old block's calls, each of which is one more reading of it, and how many there are.
+    pub calls: Option<(f64, f32)>,
+    /// What came into and went out of the old block other than by its edges.
+    pub side_in: f64,
+    pub side_out: f64,
+    /// Whether the old block left its function.
+    pub was_exit: bool,
+    pub facts: BlockFacts,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct EdgeEvidence {
+    pub observed: Option<Observation>,
+    pub mispredicted_share: f32,
+    /// For an arm of a two-way branch, its log-odds against the other arm.
+    pub log_odds: f32,
+    /// Whether those are an old branch's rather than the prior's.
+    pub has_old_odds: bool,
+}
+
+/// A count that flow should not pass, with the cost of each unit above it and below it.
+#[derive(Clone, Copy)]
+pub struct Bound {
+    pub count: f64,
+    pub above: f32,
+    pub below: f32,
+}
+
+/// What a function's CFG says by itself about a block.
+#[derive(Clone, Copy, Default)]
+pub struct BlockFacts {
+    /// So its fall-through edge is never taken.
+    pub calls_noreturn: bool,
+    /// Every path from here ends in a trap or such a call.
+    pub is_dead_end: bool,
+    /// No path from here leaves the function.
+    pub is_endless: bool,
+    /// A landing pad or a secondary entry.
+    pub has_side_entry: bool,
+    /// Of its two arms, one stays in a loop that the other leaves for code that goes on.
+    pub decides_loop: bool,
+    pub predecessors: u32,
+    pub loop_depth: u32,
+    /// The header of the innermost loop around it, itself if it is one.
+    pub header: u32,
+}
+
+pub fn probability(log_odds: f32) -> f32 {
+    1.0 / (1.0 + (-log_odds).exp())
+}
