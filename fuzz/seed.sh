@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# Fills fuzz/corpus from the repository's own files, and pins the crates to the product's versions.
+# Makes fuzz/ a package with the product's versions of the crates, and fills fuzz/corpus from the repository's own files.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+cp fuzz/Cargo.toml.in fuzz/Cargo.toml
 cp Cargo.lock fuzz/
 built=tests/suite/binary/fixtures/built
 propeller=tests/fixtures/propeller

@@ -52,6 +52,11 @@ enum Command {
         /// The shell that will read it
         shell: clap_complete::Shell,
     },
+    /// Write a man page for each command into a folder
+    #[command(hide = true)]
+    ManPages {
+        folder: std::path::PathBuf,
+    },
     #[command(hide = true)]
     Worker(worker::Args),
 }
@@ -85,6 +90,7 @@ fn run(matches: &clap::ArgMatches) -> anyhow::Result<ExitCode> {
         Command::Clusters(args) => clusters::run(args),
         Command::Stacks(args) => stacks::run(args),
         Command::Completions { shell } => print_completions(shell),
+        Command::ManPages { folder } => write_man_pages(&folder),
         Command::Worker(args) => worker::run(args),
     }
 }
@@ -93,6 +99,11 @@ fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "profmatch", &mut script);
     print(|out| out.write_all(&script))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn write_man_pages(folder: &Path) -> anyhow::Result<ExitCode> {
+    anyhow::Context::with_context(clap_mangen::generate_to(Cli::command(), folder), || folder.display().to_string())?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -52,6 +52,16 @@ fn completions_know_every_command() {
 }
 
 #[test]
+fn every_command_has_a_man_page() {
+    let folder = tempfile::tempdir().unwrap();
+    profmatch().arg("man-pages").arg(folder.path()).succeeds();
+    for command in commands("") {
+        let page = folder.path().join(format!("profmatch-{}.1", command.trim().replace(' ', "-")));
+        assert!(std::fs::read_to_string(page).unwrap().contains(".SH SYNOPSIS"), "{command}");
+    }
+}
+
+#[test]
 fn the_version_is_the_crates() {
     assert_eq!(profmatch().arg("--version").succeeds(), format!("profmatch {}\n", env!("CARGO_PKG_VERSION")));
 }
