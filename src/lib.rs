@@ -42,6 +42,9 @@ pub mod binary;
 pub mod profile;
 
 #[doc(hidden)]
+pub mod source;
+
+#[doc(hidden)]
 pub mod layout;
 
 #[doc(hidden)]

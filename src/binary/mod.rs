@@ -33,7 +33,7 @@ use std::sync::OnceLock;
 use anyhow::Result;
 pub use bolted::{Origin, Translation};
 pub use cfg::*;
-pub use dwarf::{InlineFrame, LineRow, Lines};
+pub use dwarf::{InlineFrame, LineRow, Lines, plain_name_hash};
 pub use elf::Architecture;
 use elf::Elf;
 pub use functions::{FuncId, Function};

@@ -12,6 +12,7 @@ struct Place {
     file: u32,
     line: u32,
     column: u32,
+    discriminator: u32,
 }
 
 #[derive(Default)]
@@ -46,7 +47,8 @@ impl LineTable {
                 ColumnType::LeftEdge => 0,
             };
             let line = row.line().map_or(0, |line| line.get() as u32);
-            places.push(Place { offset, file: row.file_index() as u32, line, column });
+            let (file, discriminator) = (row.file_index() as u32, row.discriminator() as u32);
+            places.push(Place { offset, file, line, column, discriminator });
         }
         Self { places, sequences: by_start(sequences), file_hashes: files::hashes(dwarf, unit) }
     }
@@ -67,18 +69,29 @@ impl LineTable {
 
     /// All in frame 0. They cover all the code, or none of it.
     pub fn rows(&self, code: Range<u64>) -> Option<Vec<LineRow>> {
-        let nowhere = LineRow { offset: 0, frame: 0, file: 0, line: 0, column: 0 };
+        let nowhere = LineRow::default();
         let mut places = self.within(code).peekable();
         places.peek()?;
         let mut rows = vec![nowhere.clone()];
         for (offset, place) in places {
             while rows.pop_if(|last| last.offset >= offset).is_some() {}
-            rows.push(place.map_or(LineRow { offset, ..nowhere }, |&Place { file, line, column, .. }| {
-                let file = self.file_hashes.get(file as usize).copied().unwrap_or(0);
-                LineRow { offset, frame: 0, file, line, column }
-            }));
+            rows.push(place.map_or(
+                LineRow { offset, ..nowhere },
+                |&Place { file, line, column, discriminator, .. }| LineRow {
+                    offset,
+                    frame: 0,
+                    file: self.file_hash(file),
+                    line,
+                    column,
+                    discriminator,
+                },
+            ));
         }
         Some(rows)
+    }
+
+    pub fn file_hash(&self, file: u32) -> u64 {
+        self.file_hashes.get(file as usize).copied().unwrap_or(0)
     }
 
     pub fn first_file(&self, code: Range<u64>) -> Option<u64> {

@@ -16,7 +16,7 @@ use super::elf::Elf;
 use super::functions::Function;
 
 /// Where a stretch of machine code came from in the source.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct LineRow {
     /// From the start of the function. The row lasts until the next one.
     pub offset: u32,
@@ -27,17 +27,25 @@ pub struct LineRow {
     /// 0 for code that the compiler ascribes to no line.
     pub line: u32,
     pub column: u32,
+    /// Tells apart blocks of one line, as DWARF has it: LLVM packs three numbers into it.
+    pub discriminator: u32,
 }
 
 /// The function itself (row 0) or a call inlined into it. A parent comes before its children.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct InlineFrame {
     pub parent: Option<u32>,
     /// The linkage name if the debug data has one, else the plain name.
     pub name: Arc<str>,
-    /// Where in the parent the call stood.
+    /// [`plain_name_hash`] of its name, which every compiler and debug level agrees on.
+    pub plain_name: u64,
+    /// The line that declares it, or 0: line tables alone do not say.
+    pub first_line: u32,
+    /// Where in the parent the call stood, in the terms of a [`LineRow`].
+    pub call_file: u64,
     pub call_line: u32,
     pub call_column: u32,
+    pub call_discriminator: u32,
 }
 
 /// A function's source lines, and the inlined calls that they lie in.
@@ -45,6 +53,13 @@ pub struct InlineFrame {
 pub struct Lines {
     pub frames: Vec<InlineFrame>,
     pub rows: Vec<LineRow>,
+}
+
+/// A hash of a function's name without its scopes, which leaves out any template arguments.
+pub fn plain_name_hash(name: &[u8]) -> u64 {
+    let shortest = if name.starts_with(b"operator") { "operator<".len().min(name.len()) } else { 0 };
+    let length = memchr::memchr(b'<', &name[shortest..]).map_or(name.len(), |bracket| shortest + bracket);
+    xxhash_rust::xxh3::xxh3_64(&name[..length])
 }
 
 type Reader<'a> = EndianSlice<'a, LittleEndian>;
@@ -106,8 +121,9 @@ impl DebugData {
 
     pub fn lines(&self, function: &Function) -> Option<Lines> {
         let (lazy, unit) = self.units.at(function.address)?;
-        let places = self.units.line_table(lazy, unit).rows(function.addresses())?;
-        let (frames, changes) = scopes::inline_frames(&self.units, lazy, unit, function);
+        let table = self.units.line_table(lazy, unit);
+        let places = table.rows(function.addresses())?;
+        let (frames, changes) = scopes::inline_frames(&self.units, lazy, unit, table, function);
         Some(Lines { frames, rows: merge(&places, &changes) })
     }
 

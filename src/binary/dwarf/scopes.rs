@@ -2,12 +2,11 @@
 
 use std::collections::BinaryHeap;
 use std::ops::Range;
-use std::sync::Arc;
 
 use gimli::{AttributeValue, DwAt, UnitOffset};
 use rustc_hash::FxHashMap;
 
-use super::{InlineFrame, LazyUnit, Reader, Unit, Units, by_start, covering};
+use super::{InlineFrame, LazyUnit, LineTable, Reader, Unit, Units, by_start, covering, plain_name_hash};
 use crate::binary::functions::Function;
 use crate::names;
 
@@ -77,10 +76,22 @@ fn inherited<'u, 'a>(
     None
 }
 
-fn name<'a>(units: &Units<'a>, unit: &Unit<'a>, entry: &Entry<'a>) -> Option<Arc<str>> {
-    let linkage = inherited(units, unit, entry, &[gimli::DW_AT_linkage_name, gimli::DW_AT_MIPS_linkage_name]);
-    let (unit, value) = linkage.or_else(|| inherited(units, unit, entry, &[gimli::DW_AT_name]))?;
-    Some(names::from_bytes(units.dwarf.attr_string(unit, value).ok()?.slice()).into())
+/// A frame with what the entry says of its function, and nothing of a call.
+fn declared<'a>(units: &Units<'a>, unit: &Unit<'a>, entry: &Entry<'a>) -> Option<InlineFrame> {
+    let text = |wanted: &[DwAt]| {
+        let (unit, value) = inherited(units, unit, entry, wanted)?;
+        Some(units.dwarf.attr_string(unit, value).ok()?.slice())
+    };
+    let plain = text(&[gimli::DW_AT_name]);
+    let name = names::from_bytes(text(&[gimli::DW_AT_linkage_name, gimli::DW_AT_MIPS_linkage_name]).or(plain)?);
+    let plain_name = plain.map_or_else(|| plain_name_hash(names::base(&name).as_bytes()), plain_name_hash);
+    let first_line = inherited(units, unit, entry, &[gimli::DW_AT_decl_line]).and_then(|(_, line)| line.udata_value());
+    Some(InlineFrame {
+        name: name.into(),
+        plain_name,
+        first_line: first_line.unwrap_or(0) as u32,
+        ..Default::default()
+    })
 }
 
 /// The unit and the number of the file that declares this function.
@@ -110,17 +121,20 @@ pub fn inline_frames<'a>(
     units: &Units<'a>,
     lazy: &LazyUnit<'a>,
     unit: &Unit<'a>,
+    table: &LineTable,
     function: &Function,
 ) -> (Vec<InlineFrame>, Vec<(u32, u32)>) {
     let offset = subprogram(units, lazy, unit, function.address);
     // clang's line tables describe only functions that have inlined calls, and by their plain names.
-    let own_name = offset.and_then(|offset| name(units, unit, &unit.entry(offset).ok()?));
-    let own_name = own_name.unwrap_or_else(|| names::base(&function.name).into());
-    let mut frames = vec![InlineFrame { parent: None, name: own_name, call_line: 0, call_column: 0 }];
+    let own = offset.and_then(|offset| declared(units, unit, &unit.entry(offset).ok()?)).unwrap_or_else(|| {
+        let name = names::base(&function.name);
+        InlineFrame { plain_name: plain_name_hash(name.as_bytes()), name: name.into(), ..Default::default() }
+    });
+    let mut frames = vec![own];
     let mut spans = Vec::new();
     if let Some(offset) = offset {
         // What came before any damage is still good.
-        let _ = collect_calls(units, unit, offset, function, &mut frames, &mut spans);
+        let _ = collect_calls(units, unit, table, offset, function, &mut frames, &mut spans);
     }
     (frames, innermost(spans, function.size))
 }
@@ -128,12 +142,13 @@ pub fn inline_frames<'a>(
 fn collect_calls<'a>(
     units: &Units<'a>,
     unit: &Unit<'a>,
+    table: &LineTable,
     subprogram: UnitOffset,
     function: &Function,
     frames: &mut Vec<InlineFrame>,
     spans: &mut Vec<(Range<u32>, u32)>,
 ) -> gimli::Result<()> {
-    let mut names_by_origin: FxHashMap<(bool, usize), Arc<str>> = FxHashMap::default();
+    let mut callees: FxHashMap<(bool, usize), InlineFrame> = FxHashMap::default();
     // The depth and frame of each enclosing call; no frame where the entries below are not this function's.
     let mut enclosing: Vec<(isize, Option<u32>)> = Vec::new();
     let (mut entries, mut entry) = (unit.entries_raw(Some(subprogram))?, Entry::null());
@@ -161,11 +176,20 @@ fn collect_calls<'a>(
                     Some(AttributeValue::DebugInfoRef(offset)) => (true, offset.0),
                     _ => (false, entry.offset().0),
                 };
-                let name =
-                    names_by_origin.entry(origin).or_insert_with(|| name(units, unit, &entry).unwrap_or_default());
+                let callee = callees.entry(origin).or_insert_with(|| declared(units, unit, &entry).unwrap_or_default());
                 let number = |name| entry.attr(name).and_then(|value| value.udata_value()).unwrap_or(0) as u32;
-                let (call_line, call_column) = (number(gimli::DW_AT_call_line), number(gimli::DW_AT_call_column));
-                frames.push(InlineFrame { parent: Some(parent), name: name.clone(), call_line, call_column });
+                let call_file = match entry.attr_value(gimli::DW_AT_call_file) {
+                    Some(AttributeValue::FileIndex(file)) => table.file_hash(file as u32),
+                    _ => 0,
+                };
+                frames.push(InlineFrame {
+                    parent: Some(parent),
+                    call_file,
+                    call_line: number(gimli::DW_AT_call_line),
+                    call_column: number(gimli::DW_AT_call_column),
+                    call_discriminator: number(gimli::DW_AT_GNU_discriminator),
+                    ..callee.clone()
+                });
             }
             _ => {}
         }
