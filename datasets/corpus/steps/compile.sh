@@ -3,7 +3,7 @@
 DEBUG=-g
 
 make_binary() {
-  local common=(-O2 "$DEBUG" -w '-Wl,--emit-relocs' -ffile-prefix-map="$PWD"=. -o binary)
+  local common=(-O2 "$DEBUG" -w '-Wl,--emit-relocs' "-ffile-prefix-map=$PWD=." -o binary)
   local clang=(clang "${common[@]}" -fuse-ld=lld '-Wl,--thinlto-jobs=1')
   case $toolchain in
     gcc) compile gcc "${common[@]}" ;;

@@ -6,7 +6,7 @@ compile() { cargo_install rg "ripgrep@$release" "$@"; }
 workload() (
   local tree
   tree=../$(basename "$(crate ripgrep 14.1.0)")
-  cd "$(crate libsqlite3-sys 0.28.0)"
+  cd "$(crate libsqlite3-sys 0.28.0)" || exit
   "$1" -j1 -n 'sqlite3_\w+\(' .
   "$1" -j1 -i -c 'btree|pager|cursor' .
   "$1" -j1 -w -C2 --color=always rowid .
