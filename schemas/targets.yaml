@@ -2,7 +2,7 @@ row: target
 columns:
   - { name: target, type: text, about: "The target's name in the manifest." }
   - { name: run_id, type: text, about: "The run that wrote the row." }
-  - { name: status, type: text, about: "`ok` or `failed`; `diagnostics` says why." }
+  - { name: status, type: text, about: "`ok` if it has files for the date, even held ones, or else `failed`." }
   - { name: verdict, type: text, nullable: true, about: "`fresh`, `repaired`, `reprofile`, `thin` or `wrong_binary`. Null if the inputs could not be read." }
   - { name: verdict_reason, type: text, nullable: true, about: "The figures behind the verdict, as a sentence." }
   - { name: expected_loss, type: real, nullable: true, about: "The estimate that the verdict rests on, from 0 to 1: how much of a fresh profile's gain the repair misses." }
@@ -15,7 +15,7 @@ columns:
   - { name: weight_written, type: integer, about: "The weight of the output." }
   - { name: weight_inferred, type: integer, about: "The part of the output on code that no old block was matched to." }
   - { name: output, type: text, nullable: true, about: "The main output file, relative to the lake." }
-  - { name: kept_last_good, type: boolean, about: "The target failed, and `outputs/latest` still holds its files from an earlier run." }
+  - { name: kept_last_good, type: boolean, about: "The result was held, and `outputs/latest` still has the target's files from another run." }
   - { name: profile_date, type: date, nullable: true, about: "The date of the newest profile, if the manifest gives one." }
   - { name: binary_digest, type: text, nullable: true, about: "XXH3-128 of the new binary, as 32 hex digits (`xxhsum -H2`)." }
   - { name: binary_build_id, type: text, nullable: true, about: "The new binary's build id, in hex." }
@@ -25,3 +25,6 @@ columns:
   - { name: compiler, type: text, nullable: true, about: "The compilers that the new binary names." }
   - { name: seconds, type: real, about: "The worker's wall time. A result from the cache keeps the time that it first took." }
   - { name: peak_memory_bytes, type: integer, nullable: true, about: "The worker's peak resident memory." }
+  - { name: held, type: boolean, nullable: true, about: "The result was kept from `outputs/latest`. Null in schema version 1, which held only failures." }
+  - { name: held_reason, type: text, nullable: true, about: "The `code` of the error in `diagnostics` that held it, such as `thin`, `harmful`, `max_loss` or `timeout`." }
+  - { name: labels, type: text_map, nullable: true, about: "The manifest's `labels`." }

@@ -1,32 +1,70 @@
--- Every row of `targets`, with the share of its weight that was dropped or weakly matched, and its profile's age.
+-- The date that counts as this morning: the last one, or the last that has come if a run for one of those was the latest.
+CREATE OR REPLACE VIEW newest_date AS
+WITH dates AS (
+    SELECT dt, started_at, dt > make_timestamp(epoch_us(now()))::DATE + 1 AS is_future FROM runs
+)
+SELECT max(dt) AS dt FROM dates WHERE NOT is_future OR (SELECT arg_max(is_future, started_at) FROM dates);
+
+-- Every row of `targets`, with its profile's age, its share of weak or dropped weight, and `loss`: the expected loss, or 1 for a profile of no use.
 CREATE OR REPLACE VIEW target_history AS
-SELECT *, (weight_weak + weight_dropped) / nullif(weight_total, 0) AS share_lost, dt - profile_date AS profile_age_days
-FROM targets;
+SELECT * REPLACE (coalesce(held, status = 'failed') AS held),
+       (weight_weak + weight_dropped) / nullif(weight_total, 0) AS share_lost, dt - profile_date AS profile_age_days,
+       CASE WHEN verdict = 'thin' OR (verdict IS NOT NULL AND status = 'failed') THEN 1 ELSE expected_loss END AS loss
+FROM targets
+WHERE dt <= (FROM newest_date);
 
 -- The same for the newest date alone. The questions about this morning rest on it.
 CREATE OR REPLACE VIEW latest_targets AS
-SELECT * FROM target_history WHERE dt = (SELECT max(dt) FROM targets);
+SELECT * FROM target_history WHERE dt = (FROM newest_date);
 
--- Which targets of the date before have no row this morning?
+-- Every row of `target_history`, with the date on which a later row or `--prune` replaced it.
+CREATE OR REPLACE VIEW target_spans AS
+WITH prunes AS (
+    SELECT dt, unnest(pruned) AS target FROM runs WHERE dt <= (FROM newest_date)
+)
+SELECT t.*, least(lead(t.dt) OVER (PARTITION BY t.target ORDER BY t.dt), p.dt) AS replaced_on
+FROM target_history t ASOF LEFT JOIN prunes p ON t.target = p.target AND t.dt < p.dt;
+
+-- Which targets have no row this morning, though nobody pruned them, and since when?
 CREATE OR REPLACE VIEW missing_targets AS
-SELECT target, dt AS last_seen, service_weight
-FROM targets ANTI JOIN latest_targets USING (target)
-WHERE dt = (SELECT max(dt) FROM targets WHERE dt < (SELECT max(dt) FROM targets))
+SELECT target, dt AS last_seen, service_weight, (SELECT min(dt) FROM runs WHERE dt > t.dt) AS since, labels
+FROM target_spans t
+WHERE replaced_on IS NULL AND dt < (FROM newest_date)
 ORDER BY service_weight DESC, target;
 
--- Which targets failed, on which input, and why?
+-- Which targets failed, were held or lost an input, on which file, and why?
 CREATE OR REPLACE VIEW failures AS
-SELECT dt, target, code, input, line, message, kept_last_good
+SELECT dt, target, code, input, line, message, kept_last_good, status, held, labels
 FROM latest_targets JOIN diagnostics USING (dt, target)
 WHERE severity = 'error'
 ORDER BY service_weight DESC, target;
 
--- Which should be re-profiled first, by service weight times share lost?
+-- Which targets are `failed`, `held`, `missing` or `incomplete` (an input was left out), and since when?
+CREATE OR REPLACE VIEW needs_attention AS
+WITH good AS (
+    SELECT target, max(dt) FILTER (NOT held) AS last_good FROM target_history GROUP BY target
+), streaks AS (
+    SELECT target, min(dt) AS since
+    FROM target_history JOIN good USING (target)
+    WHERE last_good IS NULL OR dt > last_good
+    GROUP BY target
+), trouble AS (
+    SELECT target, CASE WHEN status = 'failed' THEN 'failed' WHEN held THEN 'held' ELSE 'incomplete' END AS state,
+           since, held_reason, service_weight, labels
+    FROM latest_targets SEMI JOIN failures USING (target) LEFT JOIN streaks USING (target)
+    UNION ALL
+    SELECT target, 'missing', since, NULL, service_weight, labels FROM missing_targets
+)
+SELECT target, state, since, last_good, held_reason, service_weight, labels
+FROM trouble JOIN good USING (target)
+ORDER BY service_weight DESC, target;
+
+-- Which should be re-profiled first, by service weight times loss?
 CREATE OR REPLACE VIEW reprofile_first AS
-SELECT dt, target, verdict, service_weight, share_lost, service_weight * share_lost AS priority,
-       expected_loss, profile_age_days
+SELECT dt, target, verdict, service_weight, share_lost, service_weight * loss AS priority,
+       expected_loss, profile_age_days, loss, held, labels
 FROM latest_targets
-WHERE share_lost IS NOT NULL
+WHERE loss IS NOT NULL
 ORDER BY priority DESC, target;
 
 -- What got worse since the target's previous date?
@@ -36,24 +74,49 @@ WITH changes AS (
            lag(dt) OVER nights AS previous_dt,
            lag(status) OVER nights AS previous_status,
            lag(verdict) OVER nights AS previous_verdict,
-           share_lost - lag(share_lost) OVER nights AS share_lost_change
+           share_lost - lag(share_lost) OVER nights AS share_lost_change,
+           held, lag(held) OVER nights AS previous_held, loss, loss - lag(loss) OVER nights AS loss_change, labels
     FROM target_history
     WINDOW nights AS (PARTITION BY target ORDER BY dt)
-    QUALIFY dt = max(dt) OVER ()
+    QUALIFY dt = (FROM newest_date)
 )
 SELECT * FROM changes
-WHERE (status = 'failed' AND previous_status = 'ok')
-   OR (verdict IN ('reprofile', 'thin') AND previous_verdict IN ('fresh', 'repaired'))
-   OR share_lost_change > 0
-ORDER BY status = 'failed' DESC, service_weight * share_lost_change DESC, target;
+WHERE (held AND NOT previous_held)
+   OR (status = 'failed' AND previous_status = 'ok')
+   OR (verdict IN ('reprofile', 'thin', 'wrong_binary') AND previous_verdict IN ('fresh', 'repaired'))
+   OR loss_change > 0 OR share_lost_change > 0
+ORDER BY status = 'failed' DESC, held DESC, service_weight * loss_change DESC, target;
 
--- Which hot functions lost their profile, and in which source file?
+-- How does the fleet fare from date to date? A held target loses all, and a missing one counts as it last did.
+CREATE OR REPLACE VIEW fleet_trend AS
+WITH standing AS (
+    SELECT night.dt, t.dt = night.dt AS has_run, status, held, service_weight, if(held, 1, loss) AS lost
+    FROM (SELECT DISTINCT dt FROM target_history) night
+    JOIN target_spans t ON t.dt <= night.dt AND night.dt < coalesce(t.replaced_on, 'infinity'::DATE)
+)
+SELECT dt, count(*) FILTER (has_run) AS targets, count(*) FILTER (has_run AND status = 'failed') AS failed,
+       count(*) FILTER (has_run AND held) AS held, count(*) FILTER (NOT has_run) AS missing,
+       sum(service_weight * lost) / nullif(sum(service_weight) FILTER (lost IS NOT NULL), 0) AS loss
+FROM standing
+GROUP BY dt
+ORDER BY dt;
+
+-- Which hot functions lost their profile, and in which source file? Each is listed once, with its largest part's reason.
 CREATE OR REPLACE VIEW lost_functions AS
-SELECT dt, target, demangled_name, source_file, m.weight_dropped,
-       m.weight_dropped / t.weight_total AS share_of_target, relation, reason, old_name
-FROM latest_targets t JOIN function_matches m USING (dt, target)
-WHERE status = 'ok' AND m.weight_dropped > 0
-ORDER BY service_weight * share_of_target DESC, target, old_name;
+WITH parts AS (
+    SELECT dt, target, demangled_name, m.weight_dropped AS dropped, t.weight_total, service_weight, relation, reason, old_name,
+           coalesce(source_file, min(source_file) OVER (PARTITION BY target, demangled_name)) AS source_file
+    FROM latest_targets t JOIN function_matches m USING (dt, target)
+    WHERE status = 'ok' AND m.weight_dropped > 0
+)
+SELECT dt, target, demangled_name, source_file, sum(dropped)::BIGINT AS weight_dropped,
+       sum(dropped) / any_value(weight_total) AS share_of_target,
+       first(relation ORDER BY dropped DESC, reason DESC, old_name) AS relation,
+       first(reason ORDER BY dropped DESC, reason DESC, old_name) AS reason,
+       first(old_name ORDER BY dropped DESC, reason DESC, old_name) AS old_name
+FROM parts
+GROUP BY dt, target, demangled_name, source_file
+ORDER BY any_value(service_weight) * share_of_target DESC, target, demangled_name, source_file;
 
 -- How much rests on weak matches, and by which method?
 CREATE OR REPLACE VIEW weak_matches AS

@@ -76,6 +76,10 @@ pub mod propeller;
 #[doc(hidden)]
 pub mod stacks;
 
+mod store;
+
+mod builds;
+
 pub mod lake;
 
 pub mod batch;

@@ -7,7 +7,14 @@ use serde::{Deserialize, Serialize};
 use super::manifest::OutputFormat;
 use crate::lake::{Table, TargetRow};
 use crate::matching::MatchOptions;
+use crate::repair::Verdict;
 use crate::support::Problem;
+
+/// The outputs that come from `clusters`.
+pub(super) const CLUSTER_FILES: [&str; 2] = ["clusters.txt", "symbol_order.txt"];
+
+/// The digests of a target's files, by [`InputId`].
+pub(super) type Digests = Vec<String>;
 
 /// A position in the list of files that comes with a job. Jobs hold no paths, so that their text can key the cache.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -94,7 +101,12 @@ pub(super) struct Request {
 pub(super) struct Summary {
     /// The columns that depend only on the inputs' content.
     pub row: TargetRow,
-    pub refusal: Option<Problem>,
+    /// Of the profiles, or else of the clusters.
+    pub judgement: Option<Judgement>,
+    /// Of clusters that come beside a profile.
+    pub clusters_judgement: Option<Judgement>,
+    /// Of the inputs that were left out.
+    pub errors: Vec<Problem>,
     pub warnings: Vec<Problem>,
     /// File names, the main output first.
     pub outputs: Vec<String>,
@@ -103,6 +115,16 @@ pub(super) struct Summary {
     pub recordings: Vec<Recording>,
     /// The inputs as the worker's messages name them.
     pub input_names: Vec<String>,
+}
+
+/// How good a repair is. Gates are no part of a job, so that changing one redoes no work.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Judgement {
+    pub verdict: Verdict,
+    pub reason: String,
+    pub expected_loss: f64,
+    /// Why no file was written, if none was.
+    pub refusal: Option<Problem>,
 }
 
 /// What a profile says about the build that it was recorded on.

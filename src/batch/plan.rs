@@ -1,17 +1,20 @@
-//! A target's files and job: globs expanded, sizes known, and a key that changes when any of it does.
+//! A target's files and job: globs expanded, builds looked up, sizes known.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use xxhash_rust::xxh3::xxh3_128;
 
+use super::hold::Gates;
 use super::job::{ClusterFiles, InputId, RepairJob, SampleFiles, SourceFiles};
 use super::manifest::{ProfileSpec, TargetSpec};
+use super::problem_of;
 use crate::binary::{self, OpenOptions};
-use crate::lake::{self, Location, Stamp};
-use crate::support::Problem;
-use crate::support::files;
+use crate::builds::{Builds, Identity, Search};
+use crate::lake::{DiagnosticRow, Severity};
+use crate::store::{Globs, Location, Stamp, is_pattern};
+use crate::support::{Deadline, Problem};
 
 /// A worker's memory before it reads anything, and how much it needs for each byte of input. On the programs
 /// in `docs/figures.md` the estimate is above the measured peak.
@@ -27,78 +30,35 @@ pub(super) struct Plan {
     pub job: RepairJob,
     pub inputs: Vec<Input>,
     pub debug_dirs: Vec<PathBuf>,
+    /// Those that the worker may read. They are inputs too, though the manifest does not name them.
+    pub debug_files: Vec<PathBuf>,
+    pub gates: Gates,
+    pub timeout: Duration,
+    /// Of inputs that the job does without.
+    pub diagnostics: Vec<DiagnosticRow>,
 }
 
-#[derive(Default)]
-struct Inputs {
-    list: Vec<Input>,
+struct Planner<'a> {
+    spec: &'a TargetSpec,
+    globs: &'a Globs,
+    search: Search<'a>,
+    deadline: Deadline,
+    inputs: Vec<Input>,
     ids: BTreeMap<Location, InputId>,
-}
-
-impl Inputs {
-    fn add(&mut self, location: &Location) -> Result<InputId> {
-        if !self.ids.contains_key(location) {
-            self.list.push(Input { location: location.clone(), stamp: location.stamp()? });
-            self.ids.insert(location.clone(), InputId(self.list.len() - 1));
-        }
-        Ok(self.ids[location])
-    }
-
-    fn add_optional(&mut self, location: &Option<Location>) -> Result<Option<InputId>> {
-        location.as_ref().map(|location| self.add(location)).transpose()
-    }
-
-    fn add_source(&mut self, spec: &ProfileSpec) -> Result<SourceFiles> {
-        let mut files = Vec::new();
-        for (folder, pattern) in &spec.files {
-            files.extend(expand(folder, pattern)?);
-        }
-        // A file that two patterns match is counted once.
-        files.sort();
-        files.dedup();
-        Ok(SourceFiles {
-            profiles: files.iter().map(|file| self.add(file)).collect::<Result<_>>()?,
-            old_binary: self.add_optional(&spec.old_binary)?,
-            bolted_binary: self.add_optional(&spec.bolted_binary)?,
-            weight: spec.weight,
-        })
-    }
-}
-
-fn expand(folder: &Location, pattern: &str) -> Result<Vec<Location>> {
-    if !pattern.contains(['*', '?', '[']) {
-        return Ok(vec![folder.join(pattern)]);
-    }
-    let files = folder.glob(pattern)?;
-    let unmatched = Problem::new("unreadable_input", "no file matches this pattern", "check the path");
-    ensure!(!files.is_empty(), folder.join(pattern).blame(unmatched));
-    Ok(files)
+    /// The profiles that are spoken for, which no glob may match again.
+    taken: BTreeSet<Location>,
+    errors: Vec<Problem>,
+    warnings: Vec<Problem>,
 }
 
 impl Plan {
-    pub fn new(spec: &TargetSpec) -> Result<Self> {
-        let mut inputs = Inputs::default();
-        let binary = inputs.add(&spec.binary)?;
-        let sources = spec.profiles.iter().map(|profile| inputs.add_source(profile)).collect::<Result<_>>()?;
-        let (clusters, samples) = (inputs.add_optional(&spec.clusters)?, inputs.add_optional(&spec.samples)?);
-        let symbol_order = inputs.add_optional(&spec.symbol_order)?;
-        let old_binary = if clusters.or(samples).is_some() { inputs.add_optional(&spec.old_binary)? } else { None };
-        let bolted_binary = if samples.is_some() { inputs.add_optional(&spec.bolted_binary)? } else { None };
-        let job = RepairJob {
-            binary,
-            sources,
-            clusters: clusters.zip(old_binary).map(|(clusters, old_binary)| ClusterFiles {
-                clusters,
-                symbol_order,
-                old_binary,
-            }),
-            samples: samples.map(|samples| SampleFiles { samples, old_binary, bolted_binary }),
-            output_format: spec.output_format,
-            all_functions: spec.all_functions,
-            matching: spec.matching.clone(),
-            bolt_version: spec.opening.bolt_version,
-        };
-        Ok(Self { job, inputs: inputs.list, debug_dirs: spec.opening.debug_dirs.clone() })
+    pub fn new(spec: &TargetSpec, globs: &Globs, builds: &Builds) -> Result<Self> {
+        let deadline = Deadline::after(spec.timeout);
+        let named = spec.profiles.iter().flat_map(|profile| &profile.files).filter(|(_, path)| !is_pattern(path));
+        let taken = named.map(|(folder, path)| folder.join(path).canonical()).collect();
+        let (inputs, ids, errors, warnings) = Default::default();
+        let search = builds.search(&spec.builds, deadline);
+        Planner { spec, globs, search, deadline, inputs, ids, taken, errors, warnings }.plan()
     }
 
     pub fn memory_estimate(&self) -> u64 {
@@ -110,43 +70,139 @@ impl Plan {
         let all: u64 = self.inputs.iter().map(|input| input.stamp.size).sum();
         WORKER_BYTES + BYTES_PER_INPUT_BYTE * all.saturating_sub(summed.sum())
     }
-
-    /// For each input, text that stands for its content: a file's digest, or an object's ETag, which needs no download.
-    pub fn content_tags(&self) -> Result<Vec<String>> {
-        let tag = |input: &Input| match &input.location {
-            Location::Local(path) => digest(path),
-            Location::S3 { .. } => Ok(input.stamp.version.clone()),
-        };
-        self.inputs.iter().map(tag).collect()
-    }
-
-    /// File names count, as outputs quote them. Folders do not, so a build that was only copied is not redone.
-    pub fn cache_key(&self, program_version: &str, tags: &[String]) -> Result<String> {
-        let names: Vec<_> = self.inputs.iter().map(|input| input.location.file_name()).collect();
-        let everything = serde_json::to_vec(&(program_version, &self.job, names, tags, self.debug_tags()?))?;
-        Ok(format!("{:032x}", xxh3_128(&everything)))
-    }
-
-    /// Separate debug files are inputs too, though the manifest does not name them.
-    fn debug_tags(&self) -> Result<Vec<Option<String>>> {
-        let options = OpenOptions { debug_dirs: self.debug_dirs.clone(), bolt_version: None };
-        let tag = |id: InputId| match &self.inputs[id.0].location {
-            Location::Local(path) => binary::debug_file(path, &options).map(|file| digest(&file)).transpose(),
-            Location::S3 { .. } => Ok(Some(format!("{:?}", self.debug_dirs))),
-        };
-        self.job.old_binaries().chain([self.job.binary]).map(tag).collect()
-    }
-
-    /// A result must not be kept under the key of files that it did not read.
-    pub fn check_unchanged(&self) -> Result<()> {
-        for Input { location, stamp } in &self.inputs {
-            let changed = Problem::new("input_changed", "was rewritten during the run", "run this target again");
-            ensure!(location.stamp()? == *stamp, location.blame(changed));
-        }
-        Ok(())
-    }
 }
 
-pub(super) fn digest(path: &Path) -> Result<String> {
-    Ok(lake::digest(path).map_err(|error| files::unreadable(path, &error))?)
+impl Planner<'_> {
+    fn plan(mut self) -> Result<Plan> {
+        let spec = self.spec;
+        let binary = self.add(&spec.binary)?;
+        let mut sources = Vec::new();
+        for profile in &spec.profiles {
+            sources.extend(self.add_source(profile)?);
+        }
+        let clusters = self.add_part(sources.is_empty(), Self::add_clusters)?;
+        let samples = self.add_part(sources.is_empty() && clusters.is_none(), Self::add_samples)?;
+        let job = RepairJob {
+            binary,
+            sources,
+            clusters,
+            samples,
+            output_format: spec.output_format,
+            all_functions: spec.all_functions,
+            matching: spec.matching.clone(),
+            bolt_version: spec.opening.bolt_version,
+        };
+        let (mut opening, mut debug_files) = (spec.opening.clone(), Vec::new());
+        for id in job.old_binaries().chain([binary]) {
+            opening.debug_dirs.extend(self.search.debug_dir(&self.inputs[id.0].location)?);
+            debug_files.extend(self.debug_files(&self.inputs[id.0], &opening)?);
+        }
+        let errors = self.errors.into_iter().map(|problem| DiagnosticRow::new(Severity::Error, problem));
+        let warnings = self.warnings.into_iter().map(|problem| DiagnosticRow::new(Severity::Warning, problem));
+        Ok(Plan {
+            job,
+            inputs: self.inputs,
+            debug_dirs: opening.debug_dirs,
+            debug_files,
+            gates: spec.gates,
+            timeout: spec.timeout,
+            diagnostics: errors.chain(warnings).collect(),
+        })
+    }
+
+    fn add(&mut self, location: &Location) -> Result<InputId> {
+        if !self.ids.contains_key(location) {
+            self.inputs.push(Input { location: location.clone(), stamp: location.stamp(self.deadline)? });
+            self.ids.insert(location.clone(), InputId(self.inputs.len() - 1));
+        }
+        Ok(self.ids[location])
+    }
+
+    fn add_optional(&mut self, location: &Option<Location>) -> Result<Option<InputId>> {
+        location.as_ref().map(|location| self.add(location)).transpose()
+    }
+
+    /// A fault in any input but the target's first costs only that input's files.
+    fn add_part<Part>(&mut self, is_first: bool, add: fn(&mut Self) -> Result<Option<Part>>) -> Result<Option<Part>> {
+        match add(self) {
+            Err(error) if !is_first => {
+                self.errors.push(problem_of(&error));
+                Ok(None)
+            }
+            part => part,
+        }
+    }
+
+    fn add_clusters(&mut self) -> Result<Option<ClusterFiles>> {
+        let (Some(clusters), Some(old_binary)) = (&self.spec.clusters, &self.spec.old_binary) else { return Ok(None) };
+        let (clusters, symbol_order) = (self.add(clusters)?, self.add_optional(&self.spec.symbol_order)?);
+        Ok(Some(ClusterFiles { clusters, symbol_order, old_binary: self.add(old_binary)? }))
+    }
+
+    fn add_samples(&mut self) -> Result<Option<SampleFiles>> {
+        let Some(samples) = self.add_optional(&self.spec.samples)? else { return Ok(None) };
+        let old_binary = self.add_optional(&self.spec.old_binary)?;
+        Ok(Some(SampleFiles { samples, old_binary, bolted_binary: self.add_optional(&self.spec.bolted_binary)? }))
+    }
+
+    /// `None` if other entries have all of its files.
+    fn add_source(&mut self, spec: &ProfileSpec) -> Result<Option<SourceFiles>> {
+        let files = self.expand(spec)?;
+        let Some(first) = files.first() else { return Ok(None) };
+        let profiles = files.iter().map(|file| self.add(file)).collect::<Result<_>>()?;
+        let old_binary = match &spec.old_binary {
+            None => self.search.old_binary(first, &self.spec.binary, &mut self.warnings)?,
+            given => given.clone(),
+        };
+        let (old_binary, bolted_binary) = (self.add_optional(&old_binary)?, self.add_optional(&spec.bolted_binary)?);
+        Ok(Some(SourceFiles { profiles, old_binary, bolted_binary, weight: spec.weight }))
+    }
+
+    /// Each file once, however many paths lead to it.
+    fn expand(&mut self, spec: &ProfileSpec) -> Result<Vec<Location>> {
+        let mut files = BTreeMap::new();
+        for (folder, pattern) in &spec.files {
+            let whole = folder.join(pattern);
+            if !is_pattern(pattern) {
+                files.entry(whole.canonical()).or_insert(whole);
+                continue;
+            }
+            let found = self.globs.find(folder, pattern, self.deadline)?;
+            let unmatched = Problem::new("unreadable_input", "no file matches this pattern", "check the path");
+            ensure!(!found.is_empty(), whole.blame(unmatched));
+            for file in found {
+                let real = file.canonical();
+                if self.taken.insert(real.clone()) {
+                    files.insert(real, file);
+                }
+            }
+        }
+        if let (true, Some((folder, pattern))) = (files.is_empty(), spec.files.first()) {
+            let cause = "matches only files that other entries of `profiles` have, and each counts once";
+            self.warnings.push(folder.join(pattern).blame(Problem::new("repeated_input", cause, "remove this entry")));
+        }
+        Ok(BTreeSet::from_iter(files.into_values()).into_iter().collect())
+    }
+
+    fn debug_files(&self, binary: &Input, opening: &OpenOptions) -> Result<Vec<PathBuf>> {
+        if let Location::Local(path) = &binary.location {
+            return Ok(Vec::from_iter(binary::debug_file(path, opening)));
+        }
+        if opening.debug_dirs.is_empty() {
+            return Ok(Vec::new());
+        }
+        // Without downloading the binary, these are the files of the names that it is looked for under.
+        let Some(identity) = Identity::read(&binary.location, binary.stamp.size, self.deadline)? else {
+            return Ok(Vec::new());
+        };
+        let by_id = identity.build_id.and_then(|id| Some(format!("{}.debug", id.get(2..)?)));
+        let by_link = identity.debug_link.and_then(|link| Some(link.rsplit('/').next()?.to_owned()));
+        let mut files = Vec::new();
+        for folder in &opening.debug_dirs {
+            for name in by_id.iter().chain(&by_link) {
+                files.extend(self.globs.named(folder, name)?);
+            }
+        }
+        Ok(files)
+    }
 }

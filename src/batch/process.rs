@@ -1,18 +1,19 @@
-//! Starts a worker process, so that a crash or running out of memory costs one target.
+//! Starts a worker process, so that a crash, a hang or running out of memory costs one target.
 
 use std::fs::File;
-use std::io::Seek;
+use std::io::{self, Read, Seek};
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::mpsc;
+use std::thread;
 
 use anyhow::{Context, Result};
 use object::Object;
 use serde::de::DeserializeOwned;
 
 use super::job::Request;
-use crate::support::Problem;
-use crate::support::files;
+use crate::support::{Deadline, Problem, files};
 
 pub(super) struct Program {
     path: PathBuf,
@@ -29,15 +30,42 @@ impl Program {
     }
 
     /// The outer error is the system's. The inner one is the worker's answer, or how it died.
-    pub fn ask<Answer: DeserializeOwned>(&self, request: &Request, threads: usize) -> Result<Result<Answer, Problem>> {
-        let output = Command::new(&self.path)
+    pub fn ask<Answer: DeserializeOwned>(
+        &self,
+        request: &Request,
+        threads: usize,
+        deadline: Deadline,
+    ) -> Result<Result<Answer, Problem>> {
+        let mut messages = tempfile::tempfile_in(&request.folder)?;
+        let (mut answer, output) = io::pipe()?;
+        let mut worker = Command::new(&self.path)
             .arg("worker")
             .envs(["RAYON_NUM_THREADS", "POLARS_MAX_THREADS"].map(|variable| (variable, threads.to_string())))
             .env_remove("RUST_BACKTRACE")
             .stdin(request_file(request).context("cannot write a worker's request")?)
-            .output()
+            .stdout(output)
+            .stderr(Stdio::from(messages.try_clone()?))
+            .spawn()
             .with_context(|| format!("cannot start {}", self.path.display()))?;
-        Ok(serde_json::from_slice(&output.stdout).unwrap_or_else(|_| Err(death(&output))))
+        let (finish, finished) = mpsc::channel();
+        thread::spawn(move || {
+            let mut bytes = Vec::new();
+            drop(finish.send(answer.read_to_end(&mut bytes).map(|_| bytes)));
+        });
+        let Ok(answer) = finished.recv_timeout(deadline.left()) else {
+            worker.kill()?;
+            // A worker that is stuck in the kernel, as on a dead mount, does not die at once.
+            thread::spawn(move || worker.wait());
+            return Ok(Err(deadline.missed("the worker did not finish")));
+        };
+        let status = worker.wait()?;
+        if let Ok(answer) = serde_json::from_slice(&answer?) {
+            return Ok(answer);
+        }
+        let mut last_words = Vec::new();
+        messages.rewind()?;
+        messages.read_to_end(&mut last_words)?;
+        Ok(Err(death(status, &last_words)))
     }
 }
 
@@ -48,13 +76,13 @@ fn request_file(request: &Request) -> Result<File> {
     Ok(file)
 }
 
-fn death(output: &Output) -> Problem {
-    let last_words = String::from_utf8_lossy(&output.stderr).split_whitespace().take(80).collect::<Vec<_>>().join(" ");
-    if output.status.signal() == Some(libc::SIGKILL) || last_words.contains("memory allocation of") {
+fn death(status: ExitStatus, messages: &[u8]) -> Problem {
+    let last_words = String::from_utf8_lossy(messages).split_whitespace().take(80).collect::<Vec<_>>().join(" ");
+    if status.signal() == Some(libc::SIGKILL) || last_words.contains("memory allocation of") {
         let remedy =
             "run again; if it recurs, lower --memory so that fewer targets run at once, or use a larger machine";
         return Problem::new("worker_killed", "the worker was killed, most likely for want of memory", remedy);
     }
-    let cause = format!("the worker crashed ({}) {last_words}", output.status);
+    let cause = format!("the worker crashed ({status}) {last_words}");
     Problem::new("worker_crashed", cause.trim_end(), "report this as a bug in profmatch, with the target's inputs")
 }

@@ -1,8 +1,10 @@
 //! Shares threads and memory out among workers, largest first.
 
 use std::collections::VecDeque;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, PoisonError};
 use std::{fs, thread};
+
+use crate::support::lock;
 
 /// What all workers may use together.
 #[derive(Clone, Copy, Debug)]
@@ -66,10 +68,9 @@ pub fn schedule<Task: Send, Error: Send>(
 ) -> Result<(), Error> {
     tasks.sort_by_key(|(estimate, _)| std::cmp::Reverse(*estimate));
     let slots = budget.threads.min(tasks.len());
-    let (queue, changed) = (Mutex::new(Queue { waiting: tasks.into(), free: budget, running: 0 }), Condvar::new());
-    let lock = || -> MutexGuard<Queue<Task>> { queue.lock().unwrap_or_else(PoisonError::into_inner) };
+    let (shared, changed) = (Mutex::new(Queue { waiting: tasks.into(), free: budget, running: 0 }), Condvar::new());
     let slot = || {
-        let mut queue = lock();
+        let mut queue = lock(&shared);
         while !queue.waiting.is_empty() {
             let Some((task, grant)) = queue.admit() else {
                 queue = changed.wait(queue).unwrap_or_else(PoisonError::into_inner);
@@ -77,7 +78,7 @@ pub fn schedule<Task: Send, Error: Send>(
             };
             drop(queue);
             let outcome = work(task, grant.threads);
-            queue = lock();
+            queue = lock(&shared);
             queue.release(grant);
             changed.notify_all();
             outcome.inspect_err(|_| queue.waiting.clear())?;

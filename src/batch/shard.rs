@@ -1,6 +1,6 @@
 //! Splitting a manifest among machines.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use serde::Serialize;
@@ -35,20 +35,33 @@ impl FromStr for Shard {
     }
 }
 
+/// Machines may mount one manifest at different paths, and a manifest may be edited between two shards.
+fn share_a_manifest(one: &RunRow, other: &RunRow) -> bool {
+    one.manifest == other.manifest || (one.manifest_digest.is_some() && one.manifest_digest == other.manifest_digest)
+}
+
 /// A warning for each manifest whose newest split still lacks some shard.
 pub(crate) fn missing_shards(runs: &[RunRow]) -> Vec<Problem> {
-    let mut oldest_first: Vec<_> = runs.iter().collect();
-    oldest_first.sort_by_key(|run| run.started_at);
-    let newest_splits: BTreeMap<_, _> = oldest_first.iter().map(|run| (&run.manifest, run.shard_count)).collect();
-    let warnings = newest_splits.into_iter().filter_map(|(manifest, count)| {
-        let of_split = runs.iter().filter(|run| run.manifest == *manifest && run.shard_count == count);
-        let finished: BTreeSet<_> =
-            of_split.filter(|run| run.finished_at.is_some()).filter_map(|run| run.shard).collect();
-        let (count, absent) = (count?, count? as usize - finished.len());
-        let first = (0..count).find(|shard| !finished.contains(shard))?;
+    // A run of a few chosen targets does not stand in for a split.
+    let is_whole = |run: &RunRow| run.manifest_targets.is_none_or(|all| run.targets_ok + run.targets_failed == all);
+    let mut runs: Vec<_> = runs.iter().filter(|run| run.shard.is_some() || is_whole(run)).collect();
+    runs.sort_by_key(|run| run.started_at);
+    let mut warnings = Vec::new();
+    while let Some(&newest) = runs.last() {
+        let mut related = vec![newest];
+        let mut next = 0;
+        while let Some(&known) = related.get(next) {
+            related.extend(runs.extract_if(.., |run| share_a_manifest(run, known)));
+            next += 1;
+        }
+        let Some(count) = newest.shard_count else { continue };
+        let finished = related.iter().filter(|run| run.shard_count == Some(count) && run.finished_at.is_some());
+        let finished: BTreeSet<_> = finished.filter_map(|run| run.shard).collect();
+        let Some(first) = (0..count).find(|shard| !finished.contains(shard)) else { continue };
+        let absent = count as usize - finished.len();
         let cause = format!("{absent} of {count} shards have not finished, the first being {first}/{count}");
         let problem = Problem::new("missing_shards", cause, "publish again when they have");
-        Some(Problem { input: Some(manifest.clone()), ..problem })
-    });
-    warnings.collect()
+        warnings.push(Problem { input: Some(newest.manifest.clone()), ..problem });
+    }
+    warnings
 }

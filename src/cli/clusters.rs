@@ -124,8 +124,7 @@ fn check(args: Check) -> Result<()> {
 }
 
 fn repair(args: Repair) -> Result<()> {
-    let open = |path| Binary::open(path, &args.matching.open_options());
-    let (new, old) = (open(&args.binary)?, open(&args.old_binary)?);
+    let (new, old) = (args.matching.open(&args.binary)?, args.matching.open(&args.old_binary)?);
     let options = args.matching.match_options();
     let repair = propeller::repair_clusters(&new, old, &args.clusters, args.symbol_order.as_deref(), &options)?;
     super::warn(&repair.warnings);

@@ -22,8 +22,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::support::Problem;
-use crate::support::files;
+use crate::support::{Problem, files, printable};
 
 /// Carries stale BOLT and Propeller profiles onto new binaries.
 #[derive(Parser)]
@@ -109,16 +108,16 @@ fn write_man_pages(folder: &Path) -> anyhow::Result<ExitCode> {
 
 /// An error that exits with 2, for bad usage that clap cannot see by itself.
 fn bad_usage(message: impl Display) -> anyhow::Error {
-    clap::Error::raw(clap::error::ErrorKind::ValueValidation, format!("{message}\n")).into()
+    clap::Error::raw(clap::error::ErrorKind::ValueValidation, format!("{}\n", printable(&message.to_string()))).into()
 }
 
 fn warn(warnings: &[Problem]) {
     warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
 }
 
-/// Writes a line to standard error, which may be closed.
+/// Writes one line to standard error, which may be closed. Control characters in it are spelt out.
 fn note(line: impl Display) {
-    drop(writeln!(io::stderr(), "{line}"));
+    drop(writeln!(io::stderr(), "{}", printable(&line.to_string())));
 }
 
 /// Writes to standard output.

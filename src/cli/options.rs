@@ -4,10 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::values::address;
 use crate::binary::{Binary, OpenOptions};
+use crate::builds::{Builds, Place};
 use crate::matching::{MatchOptions, Stage};
 use crate::profile::Profile;
 use crate::repair::{Inputs, ProfileFiles, Rows};
+use crate::support::Deadline;
 
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Matching")]
@@ -27,6 +30,9 @@ pub struct Matching {
     /// Where to look for the debug files of stripped binaries (repeatable)
     #[arg(long, value_name = "DIR")]
     pub debug_dir: Vec<PathBuf>,
+    /// Where to find old binaries and debug files by build id: a folder, an s3:// URL or a debuginfod server (repeatable)
+    #[arg(long, value_name = "DIR|URL", value_parser = address::<Place>())]
+    pub builds: Vec<Place>,
 }
 
 pub fn bolt_version(text: &str) -> Result<u32, &'static str> {
@@ -34,15 +40,30 @@ pub fn bolt_version(text: &str) -> Result<u32, &'static str> {
 }
 
 impl Matching {
-    pub fn open_options(&self) -> OpenOptions {
-        OpenOptions { debug_dirs: self.debug_dir.clone(), bolt_version: self.bolt_version }
+    /// Opens a binary, with its debug file.
+    pub fn open(&self, binary: &Path) -> Result<Binary> {
+        Binary::open(binary, &self.find_builds(binary, &mut [])?)
+    }
+
+    /// Opens a binary and its profiles, with the builds that those were recorded on.
+    pub fn inputs(&self, binary: &Path, recordings: &[ProfileFiles]) -> Result<Inputs> {
+        let mut recordings = recordings.to_vec();
+        let options = self.find_builds(binary, &mut recordings)?;
+        Inputs::open(binary, &recordings, &options)
+    }
+
+    fn find_builds(&self, binary: &Path, recordings: &mut [ProfileFiles]) -> Result<OpenOptions> {
+        let (builds, mut warnings) = (Builds::new(None), Vec::new());
+        let found = builds.search(&self.builds, Deadline::never()).complete(binary, recordings, &mut warnings)?;
+        super::warn(&warnings);
+        Ok(OpenOptions { debug_dirs: [self.debug_dir.clone(), found].concat(), bolt_version: self.bolt_version })
     }
 
     /// The binary with its profile: as it is if it is fresh, or else repaired.
     pub fn current_profile(&self, binary: &Path, profile: &Path, old: Option<&Path>) -> Result<(Binary, Profile)> {
         let files =
             ProfileFiles { profiles: vec![profile.into()], old_binary: old.map(Into::into), ..Default::default() };
-        let inputs = Inputs::open(binary, &[files], &self.open_options())?;
+        let inputs = self.inputs(binary, &[files])?;
         let repair = inputs.repair_with(&self.match_options(), Rows::Functions)?;
         super::warn(&repair.warnings);
         repair.refusal().map_or(Ok((inputs.binary, repair.profile)), |refusal| Err(refusal.into()))

@@ -70,7 +70,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         from_profile(&args, profile)?;
     }
     if let Some(order) = &args.stale_order {
-        from_stale_order(&args, &Binary::open(&args.binary, &args.matching.open_options())?, order)?;
+        from_stale_order(&args, &args.matching.open(&args.binary)?, order)?;
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -92,7 +92,7 @@ fn from_profile(args: &Args, path: &Path) -> Result<()> {
 }
 
 fn from_stale_order(args: &Args, binary: &Binary, path: &Path) -> Result<()> {
-    let old = args.old_binary.as_ref().map(|old| Binary::open(old, &args.matching.open_options())).transpose()?;
+    let old = args.old_binary.as_ref().map(|old| args.matching.open(old)).transpose()?;
     let reader = if args.format == Some(Format::Bolt) { Reader::Bolt } else { Reader::Lld };
     let listed = callgraph::read_order(path)?;
     let listed: Vec<_> = listed.iter().map(String::as_str).collect();

@@ -5,9 +5,9 @@ use std::process::ExitCode;
 use anyhow::{Result, bail, ensure};
 use jiff::civil::Date;
 
-use super::values::{date, location};
+use super::values::{address, date};
 use crate::lake::{Lake, Location};
-use crate::support::Problem;
+use crate::support::{Problem, printable};
 use crate::{batch, report};
 
 /// Fold the results of a date's shards into the lake's tables and outputs
@@ -18,7 +18,7 @@ use crate::{batch, report};
   profmatch publish lake --date 2027-01-02")]
 pub struct Args {
     /// The lake: a folder or an s3:// URL
-    #[arg(value_parser = location())]
+    #[arg(value_parser = address::<Location>())]
     lake: Location,
     /// The date that the shards ran for
     #[arg(long, value_name = "YYYY-MM-DD", value_parser = date)]
@@ -43,7 +43,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     super::warn(&published.warnings);
     super::print(|out| {
         report::write_summary(out, &published.targets.iter().collect::<Vec<_>>())?;
-        writeln!(out, "Published {} to {}", args.date, args.lake)
+        report::write_pruned(out, "Pruned", &published.pruned)?;
+        writeln!(out, "Published {} to {}", args.date, printable(&args.lake.to_string()))
     })?;
     Ok(if published.warnings.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::options::Matching;
 
 use crate::profile;
-use crate::repair::{Inputs, ProfileFiles, Repair, Rows, Verdict};
+use crate::repair::{ProfileFiles, Repair, Rows, Verdict};
 use crate::support::timing::{self, phase};
 
 /// Carry a stale profile onto a new binary
@@ -70,7 +70,7 @@ impl Target {
     }
 
     fn repair_and_save(&self, recordings: &[ProfileFiles]) -> Result<ExitCode> {
-        let inputs = phase("read inputs", || Inputs::open(&self.binary, recordings, &self.matching.open_options()))?;
+        let inputs = phase("read inputs", || self.matching.inputs(&self.binary, recordings))?;
         let repair = inputs.repair_with(&self.matching.match_options(), Rows::Functions)?;
         super::warn(&repair.warnings);
         if repair.refusal().is_none() {

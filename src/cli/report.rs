@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use jiff::civil::Date;
 
-use super::values::{date, location};
+use super::values::{address, date};
 use crate::lake::{Lake, Location};
 use crate::report;
 use crate::support::files;
@@ -15,7 +15,7 @@ use crate::support::files;
 #[command(after_help = "Example:\n  profmatch report out --output report.html")]
 pub struct Args {
     /// The lake: a folder or an s3:// URL
-    #[arg(value_parser = location())]
+    #[arg(value_parser = address::<Location>())]
     lake: Location,
     /// The page to write
     #[arg(long, short, value_name = "FILE")]

@@ -1,11 +1,11 @@
 //! The kinds of value that the nightly commands take.
 
 use std::ffi::OsStr;
+use std::marker::PhantomData;
+use std::str::FromStr;
 
 use clap::builder::TypedValueParser;
 use jiff::civil::Date;
-
-use crate::lake::Location;
 
 pub fn date(text: &str) -> Result<Date, String> {
     let date = text.parse::<Date>().ok().filter(|date| date.to_string() == text && date.year() > 0);
@@ -13,19 +13,14 @@ pub fn date(text: &str) -> Result<Date, String> {
 }
 
 /// Unlike clap's own parsers, this never quotes the value, which might hold a password.
-pub fn location() -> impl TypedValueParser<Value = Location> {
+pub fn address<T: FromStr<Err = &'static str> + Clone + Send + Sync + 'static>() -> impl TypedValueParser<Value = T> {
     #[derive(Clone)]
-    struct Parser;
+    struct Parser<T>(PhantomData<T>);
 
-    impl TypedValueParser for Parser {
-        type Value = Location;
+    impl<T: FromStr<Err = &'static str> + Clone + Send + Sync + 'static> TypedValueParser for Parser<T> {
+        type Value = T;
 
-        fn parse_ref(
-            &self,
-            _: &clap::Command,
-            arg: Option<&clap::Arg>,
-            value: &OsStr,
-        ) -> Result<Location, clap::Error> {
+        fn parse_ref(&self, _: &clap::Command, arg: Option<&clap::Arg>, value: &OsStr) -> Result<T, clap::Error> {
             value.to_str().ok_or("the path is not UTF-8").and_then(str::parse).map_err(|cause| {
                 let arg = arg.map(ToString::to_string).unwrap_or_default();
                 clap::Error::raw(
@@ -35,7 +30,7 @@ pub fn location() -> impl TypedValueParser<Value = Location> {
             })
         }
     }
-    Parser
+    Parser(PhantomData)
 }
 
 pub fn size(text: &str) -> Result<u64, &'static str> {

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
 use super::Lake;
@@ -31,6 +31,10 @@ impl Lake {
         let Some(index) = self.read_json::<Index<Summary>>(&format!("{folder}/{INDEX}"))? else { return Ok(None) };
         let tags = self.store.tags(&folder)?;
         Ok(index.tags.iter().all(|(name, tag)| tags.get(name) == Some(tag)).then_some(index.summary))
+    }
+
+    pub(super) fn is_intact(&self, key: &str) -> Result<bool> {
+        Ok(self.cached::<IgnoredAny>(key)?.is_some())
     }
 
     /// Moves the files of a worker's folder into the cache.

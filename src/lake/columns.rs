@@ -5,16 +5,14 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use arrow::array::{
     Array, ArrayRef, AsArray, BooleanArray, Float64Array, Int64Array, ListBuilder, RecordBatch, StringArray,
-    StringBuilder, TimestampMicrosecondArray,
+    StringBuilder,
 };
 use arrow::compute::cast;
-use arrow::datatypes::{DataType, Float64Type, Int64Type, SchemaRef, TimestampMicrosecondType};
-use jiff::Timestamp;
+use arrow::datatypes::{DataType, SchemaRef, TimestampMicrosecondType};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
-use super::schema::{Table, Type};
+use super::schema::Table;
 use crate::support::Problem;
 
 /// A batch in the making, one named column at a time.
@@ -89,51 +87,21 @@ pub(super) fn count_overflow(column: &str) -> Problem {
 
 /// For the tables with a few rows per target. Each row must have a field for every column.
 pub(super) fn from_rows(table: Table, rows: &[impl Serialize]) -> Result<RecordBatch> {
-    let rows = rows.iter().map(serde_json::to_value).collect::<Result<Vec<_>, _>>()?;
-    let mut columns = Columns::default();
-    for column in table.columns() {
-        let name = column.name.as_str();
-        let values = rows.iter().map(|row| &row[name]);
-        columns = match column.r#type {
-            Type::Text => columns.optional_text(name, values.map(Value::as_str)),
-            Type::TextList => columns
-                .text_lists(name, values.map(|list| list.as_array().into_iter().flatten().flat_map(Value::as_str))),
-            Type::Integer => columns.optional_integers(name, values.map(Value::as_u64)),
-            Type::Real => columns.with(name, values.map(Value::as_f64).collect::<Float64Array>()),
-            Type::Boolean => columns.with(name, values.map(Value::as_bool).collect::<BooleanArray>()),
-            Type::Date => {
-                columns.with(name, cast(&values.map(Value::as_str).collect::<StringArray>(), &DataType::Date32)?)
-            }
-            Type::Timestamp => {
-                let micros = values.map(|time| Some(time.as_str()?.parse::<Timestamp>().ok()?.as_microsecond()));
-                columns.with(name, micros.collect::<TimestampMicrosecondArray>().with_timezone("UTC"))
-            }
-        };
-    }
-    columns.finish(table.schema())
+    Ok(serde_arrow::to_record_batch(table.schema().fields(), &rows)?)
 }
 
 pub(crate) fn to_rows<Row: DeserializeOwned>(batch: &RecordBatch) -> Result<Vec<Row>> {
-    let columns = batch.columns().iter().map(json_values).collect::<Result<Vec<_>>>()?;
-    let mut columns: Vec<_> = columns.into_iter().map(Vec::into_iter).collect();
-    let names = batch.schema_ref().fields().iter().map(|field| field.name().clone());
-    let mut next_row = || names.clone().zip(columns.iter_mut().flat_map(Iterator::next)).collect();
-    (0..batch.num_rows()).map(|_| Ok(serde_json::from_value(next_row())?)).collect()
-}
-
-fn json_values(array: &ArrayRef) -> Result<Vec<Value>> {
-    Ok(match array.data_type() {
-        DataType::Int64 => array.as_primitive::<Int64Type>().iter().map(Value::from).collect(),
-        DataType::Float64 => array.as_primitive::<Float64Type>().iter().map(Value::from).collect(),
-        DataType::Boolean => array.as_boolean().iter().map(Value::from).collect(),
-        DataType::Timestamp(..) => {
-            let micros = array.as_primitive::<TimestampMicrosecondType>().iter();
-            micros.map(|micros| Some(Timestamp::from_microsecond(micros?).ok()?.to_string())).map(Value::from).collect()
-        }
-        DataType::List(_) => {
-            let lists = array.as_list::<i32>().iter().map(|list| list.as_ref().map(json_values).transpose());
-            lists.map(|list| Ok(list?.into())).collect::<Result<_>>()?
-        }
-        _ => cast(array, &DataType::Utf8)?.as_string::<i32>().iter().map(Value::from).collect(),
-    })
+    let mut columns = Vec::new();
+    for (field, column) in batch.schema_ref().fields().iter().zip(batch.columns()) {
+        // A row of no fixed type would get dates and times as bare numbers.
+        let column = match column.data_type() {
+            DataType::Date32 => cast(column, &DataType::Utf8)?,
+            DataType::Timestamp(..) => {
+                cast(&column.as_primitive::<TimestampMicrosecondType>().clone().with_timezone_utc(), &DataType::Utf8)?
+            }
+            _ => column.clone(),
+        };
+        columns.push((field.name(), column));
+    }
+    Ok(serde_arrow::from_record_batch(&RecordBatch::try_from_iter(columns)?)?)
 }

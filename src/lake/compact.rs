@@ -13,8 +13,8 @@ use serde::Serialize;
 use super::cache::result_folder;
 use super::pending::PendingTarget;
 use super::schema::Table;
-use super::store::Lock;
-use super::{Lake, columns, parquet_file, table_key};
+use super::{Lake, columns, parquet_file, table_folder, table_key};
+use crate::store::Lock;
 use crate::support::files;
 
 /// One date of a lake, with the right to publish it.
@@ -29,7 +29,7 @@ impl Compactor<'_> {
     pub fn merge_parts(&self, table: Table, stays: impl Fn(&str) -> bool, new: &[&PendingTarget]) -> Result<()> {
         self.replace(table, |writer| {
             let mut new = new.iter().peekable();
-            for batch in self.lake.batches(table, self.date)? {
+            for batch in self.lake.batches(table, self.date, &table.column_names())? {
                 let batch = batch?;
                 for rows in partition(&batch.columns()[..1])?.ranges() {
                     let target = batch.column(0).as_string::<i32>().value(rows.start);
@@ -74,6 +74,7 @@ impl Compactor<'_> {
         let file = filled.with_context(|| format!("{} keeps its earlier rows", self.lake.location.join(&key)))?;
         file.sync_all().map_err(unwritable)?;
         self.lock.check()?;
-        self.lake.store.put(&key, &draft)
+        self.lake.store.put(&key, &draft)?;
+        self.lake.store.sync(&table_folder(table, self.date))
     }
 }

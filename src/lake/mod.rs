@@ -16,22 +16,26 @@
 //! ```
 
 mod cache;
+mod changes;
 mod columns;
 mod compact;
+mod dates;
+mod details;
 mod outputs;
 mod parquet_file;
 mod pending;
 mod publish;
 mod rows;
 mod schema;
-mod store;
 mod sweep;
 mod views;
 
 use anyhow::Result;
 use arrow::array::RecordBatch;
 pub(crate) use columns::{Columns, to_rows};
+pub(crate) use dates::{is_future, today};
 use jiff::civil::Date;
+pub(crate) use outputs::output_folder;
 pub(crate) use parquet_file::write_part;
 pub use pending::PendingTarget;
 pub(crate) use pending::{PendingRun, StoredResult};
@@ -40,10 +44,10 @@ pub use rows::*;
 pub use schema::{Column, Table, Type};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-pub use store::Location;
-pub(crate) use store::{LocalFile, Presence, Stamp, digest};
 
-use self::store::Store;
+pub use crate::store::Location;
+use crate::store::{LocalFile, Presence, Store};
+use crate::support::Deadline;
 
 /// A lake in a folder or under an `s3://` prefix.
 pub struct Lake {
@@ -54,7 +58,7 @@ pub struct Lake {
 impl Lake {
     /// The lake need not exist yet.
     pub fn open(location: &Location) -> Result<Self> {
-        Ok(Self { location: location.absolute()?, store: location.open_store()? })
+        Ok(Self { location: location.absolute()?, store: location.open_store(Deadline::never())? })
     }
 
     pub(crate) fn location(&self) -> &Location {
@@ -72,42 +76,36 @@ impl Lake {
         self.store.scratch()
     }
 
-    /// The dates that have been published, oldest first.
-    pub fn dates(&self) -> Result<Vec<Date>> {
-        let mut dates = self.dates_under(Table::Targets.name())?;
-        dates.sort();
-        Ok(dates)
-    }
-
     /// A table's rows for one date. `Row` may leave columns out.
     pub fn rows<Row: DeserializeOwned>(&self, table: Table, date: Date) -> Result<Vec<Row>> {
+        self.columns(table, date, &table.column_names())
+    }
+
+    /// The same, reading only the named columns.
+    pub(crate) fn columns<Row: DeserializeOwned>(&self, table: Table, date: Date, names: &[&str]) -> Result<Vec<Row>> {
         let mut rows = Vec::new();
-        for batch in self.batches(table, date)? {
+        for batch in self.batches(table, date, names)? {
             rows.extend(columns::to_rows(&batch?)?);
         }
         Ok(rows)
     }
 
-    /// A table's rows for one date, sorted by target. A date that was never published has none.
+    /// Some columns of a table for one date, sorted by target. A date that was never published has no rows.
     pub(crate) fn batches(
         &self,
         table: Table,
         date: Date,
+        names: &[&str],
     ) -> Result<impl Iterator<Item = Result<RecordBatch>> + use<>> {
-        let key = table_key(table, date);
+        let (key, schema) = (table_key(table, date), table.schema_of(names));
         let file = self.store.fetch(&key)?;
-        let reader = file.map(|file| parquet_file::read(table, file, self.location.join(&key))).transpose()?;
+        let reader = file.map(|file| parquet_file::read(schema, file, self.location.join(&key))).transpose()?;
         Ok(reader.into_iter().flatten())
     }
 
     /// The file that a `targets` row names as its `output`, unless it has been deleted since.
     pub(crate) fn output(&self, key: &str) -> Result<Option<LocalFile>> {
         self.store.fetch(key)
-    }
-
-    fn dates_under(&self, folder: &str) -> Result<Vec<Date>> {
-        let folders = self.store.list(folder)?.folders;
-        Ok(folders.iter().filter_map(|name| name.strip_prefix("dt=")?.parse().ok()).collect())
     }
 
     /// `None` also for a file that a power cut left unreadable: all that we keep as JSON can be made again.
@@ -120,11 +118,10 @@ impl Lake {
     }
 }
 
-fn table_key(table: Table, date: Date) -> String {
-    format!("{}/dt={date}/data.parquet", table.name())
+fn table_folder(table: Table, date: Date) -> String {
+    format!("{}/dt={date}", table.name())
 }
 
-/// Where a target's files for a date lie, relative to the lake.
-pub(crate) fn output_folder(date: Date, target: &str) -> String {
-    format!("outputs/dt={date}/{target}")
+fn table_key(table: Table, date: Date) -> String {
+    format!("{}/data.parquet", table_folder(table, date))
 }

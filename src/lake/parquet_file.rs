@@ -6,15 +6,15 @@ use std::path::Path;
 use anyhow::{Result, anyhow, bail};
 use arrow::array::{RecordBatch, new_null_array};
 use arrow::datatypes::SchemaRef;
-use parquet::arrow::ArrowWriter;
 use parquet::arrow::arrow_reader::{ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder};
+use parquet::arrow::{ArrowWriter, ProjectionMask};
 use parquet::basic::{Compression, ZstdLevel};
 use parquet::file::metadata::KeyValue;
 use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPropertiesBuilder};
 
 use super::columns::Columns;
 use super::schema::{self, Table};
-use super::store::{LocalFile, Location};
+use crate::store::{LocalFile, Location};
 use crate::support::Problem;
 use crate::support::files;
 
@@ -56,8 +56,12 @@ pub(super) fn read_part(file: &LocalFile) -> Result<ParquetRecordBatchReader> {
     Ok(ParquetRecordBatchReaderBuilder::try_new(File::open(file.path())?)?.with_batch_size(BATCH_ROWS).build()?)
 }
 
-/// Reads a published file. Columns that are newer than the file come out as nulls.
-pub(super) fn read(table: Table, file: LocalFile, name: Location) -> Result<impl Iterator<Item = Result<RecordBatch>>> {
+/// Reads the columns of `schema` from a published file. Those that are newer than the file come out as nulls.
+pub(super) fn read(
+    schema: SchemaRef,
+    file: LocalFile,
+    name: Location,
+) -> Result<impl Iterator<Item = Result<RecordBatch>>> {
     let opened = File::open(file.path()).map_err(|error| files::unreadable(file.path(), &error))?;
     let builder = ParquetRecordBatchReaderBuilder::try_new(opened).map_err(|error| damaged(&name, &error))?;
     let footer = builder.metadata().file_metadata().key_value_metadata();
@@ -68,8 +72,11 @@ pub(super) fn read(table: Table, file: LocalFile, name: Location) -> Result<impl
         let cause = format!("has schema version {version}, and this profmatch knows {}", schema::VERSION);
         bail!(name.blame(Problem::new("newer_lake", cause, "upgrade profmatch")));
     }
-    let reader = builder.with_batch_size(BATCH_ROWS).build().map_err(|error| damaged(&name, &error))?;
-    let schema = table.schema();
+    let stored = builder.schema().clone();
+    let wanted = schema.fields().iter().filter_map(|field| stored.index_of(field.name()).ok());
+    let wanted = ProjectionMask::roots(builder.parquet_schema(), wanted);
+    let reader = builder.with_projection(wanted).with_batch_size(BATCH_ROWS).build();
+    let reader = reader.map_err(|error| damaged(&name, &error))?;
     Ok(reader
         .map(move |batch| batch.and_then(|batch| conform(&batch, &schema)).map_err(|error| damaged(&name, &error))))
 }

@@ -1,17 +1,22 @@
 //! The rows of the small tables. `schemas/` says what each field means.
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use crate::repair::Verdict;
-use crate::support::Problem;
+use crate::support::{Problem, printable};
+
+/// What a manifest says of a target for people to select it by, such as its team.
+pub type Labels = BTreeMap<String, String>;
 
 /// Whether a target got its outputs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
-    /// It has outputs for the date.
+    /// It has outputs for the date, though they may be held.
     Ok,
     /// It has an error in `diagnostics` instead.
     #[default]
@@ -47,6 +52,9 @@ pub struct TargetRow {
     pub compiler: Option<String>,
     pub seconds: f64,
     pub peak_memory_bytes: Option<u64>,
+    pub held: Option<bool>,
+    pub held_reason: Option<String>,
+    pub labels: Option<Labels>,
 }
 
 impl TargetRow {
@@ -54,17 +62,23 @@ impl TargetRow {
     pub(crate) fn printable_name(&self) -> String {
         const MOST_SHOWN: usize = 200;
         let (shown, rest) = self.target.split_at(self.target.floor_char_boundary(MOST_SHOWN));
-        shown.replace(char::is_control, "?") + if rest.is_empty() { "" } else { "..." }
+        printable(shown).into_owned() + if rest.is_empty() { "" } else { "..." }
     }
 
-    /// The share of the input that was dropped or weakly matched, as the view `target_history` has it.
-    pub(crate) fn share_lost(&self) -> Option<f64> {
-        (self.weight_total > 0).then(|| (self.weight_weak + self.weight_dropped) as f64 / self.weight_total as f64)
+    /// Whether the result was kept from `outputs/latest`.
+    pub fn is_held(&self) -> bool {
+        self.held.unwrap_or(self.status == Status::Failed)
+    }
+
+    /// As in the view `target_history`: the expected loss, or 1 for a profile that is of no use.
+    pub(crate) fn loss(&self) -> Option<f64> {
+        let is_useless = self.verdict? == Verdict::Thin || self.status == Status::Failed;
+        if is_useless { Some(1.0) } else { self.expected_loss }
     }
 
     /// What the view `reprofile_first` ranks by.
-    pub(crate) fn priority(&self) -> f64 {
-        self.service_weight * self.share_lost().unwrap_or(0.0)
+    pub(crate) fn priority(&self) -> Option<f64> {
+        Some(self.service_weight * self.loss()?)
     }
 
     /// Refuses totals that the table could not hold, while that still fails only this target.
@@ -78,9 +92,9 @@ impl TargetRow {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
-    /// It fails its target.
+    /// It holds the target, or costs it the files of one input.
     Error,
-    /// The target still has its outputs.
+    /// It costs no file.
     Warning,
 }
 
@@ -99,6 +113,8 @@ pub struct DiagnosticRow {
 impl DiagnosticRow {
     pub(crate) fn new(severity: Severity, problem: Problem) -> Self {
         let Problem { code, input, line, cause, remedy } = problem;
+        let (input, remedy) = (input.map(|input| printable(&input).into_owned()), printable(&remedy).into_owned());
+        let cause = printable(&cause);
         Self { severity, code, input, line, message: format!("{cause}; {remedy}"), remedy }
     }
 
@@ -142,4 +158,8 @@ pub(crate) struct RunRow {
     pub targets_cached: u64,
     pub weight_total: u64,
     pub weight_dropped: u64,
+    pub targets_held: Option<u64>,
+    pub manifest_targets: Option<u64>,
+    pub manifest_digest: Option<String>,
+    pub pruned: Option<Vec<String>>,
 }

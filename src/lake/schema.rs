@@ -4,12 +4,14 @@ use std::sync::{Arc, LazyLock};
 
 use arrow::datatypes::{DataType, Field, Schema, SchemaRef, TimeUnit};
 use serde::{Deserialize, Serialize};
+use strum::{IntoStaticStr, VariantArray};
 
 /// Goes into each file's footer. A later version only adds nullable columns.
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 
 /// The lake's tables, each defined by its file in `schemas/`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
 #[expect(missing_docs)]
 pub enum Table {
     Targets,
@@ -23,26 +25,6 @@ pub enum Table {
     Diagnostics,
     Runs,
 }
-
-macro_rules! sources {
-    ($($table:ident $name:literal),* $(,)?) => {
-        &[$((Table::$table, $name, include_str!(concat!("../../schemas/", $name, ".yaml")))),*]
-    };
-}
-
-/// In the order of [`Table`]'s variants.
-const SOURCES: &[(Table, &str, &str)] = sources![
-    Targets "targets",
-    FunctionMatches "function_matches",
-    Functions "functions",
-    BlockMatches "block_matches",
-    CallArcs "call_arcs",
-    Clusters "clusters",
-    Frames "frames",
-    Evaluations "evaluations",
-    Diagnostics "diagnostics",
-    Runs "runs",
-];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -70,6 +52,7 @@ pub struct Column {
 pub enum Type {
     Text,
     TextList,
+    TextMap,
     Integer,
     Real,
     Boolean,
@@ -78,7 +61,7 @@ pub enum Type {
 }
 
 static DEFINITIONS: LazyLock<Vec<Definition>> = LazyLock::new(|| {
-    SOURCES.iter().map(|(_, _, yaml)| serde_yaml::from_str(yaml).expect("the schemas are tested")).collect()
+    Table::all().map(|table| serde_yaml::from_str(table.source()).expect("the schemas are tested")).collect()
 });
 
 impl Table {
@@ -88,12 +71,27 @@ impl Table {
 
     /// Every table.
     pub fn all() -> impl Iterator<Item = Table> {
-        SOURCES.iter().map(|source| source.0)
+        Self::VARIANTS.iter().copied()
     }
 
     /// As its folder and its SQL view are named.
     pub fn name(self) -> &'static str {
-        SOURCES[self as usize].1
+        self.into()
+    }
+
+    fn source(self) -> &'static str {
+        match self {
+            Self::Targets => include_str!("../../schemas/targets.yaml"),
+            Self::FunctionMatches => include_str!("../../schemas/function_matches.yaml"),
+            Self::Functions => include_str!("../../schemas/functions.yaml"),
+            Self::BlockMatches => include_str!("../../schemas/block_matches.yaml"),
+            Self::CallArcs => include_str!("../../schemas/call_arcs.yaml"),
+            Self::Clusters => include_str!("../../schemas/clusters.yaml"),
+            Self::Frames => include_str!("../../schemas/frames.yaml"),
+            Self::Evaluations => include_str!("../../schemas/evaluations.yaml"),
+            Self::Diagnostics => include_str!("../../schemas/diagnostics.yaml"),
+            Self::Runs => include_str!("../../schemas/runs.yaml"),
+        }
     }
 
     /// What the table has one row for.
@@ -108,19 +106,24 @@ impl Table {
         &DEFINITIONS[self as usize].columns
     }
 
+    pub(super) fn column_names(self) -> Vec<&'static str> {
+        self.columns().iter().map(|column| column.name.as_str()).collect()
+    }
+
     pub(super) fn schema(self) -> SchemaRef {
-        schema_of(self.columns())
+        self.schema_of(&self.column_names())
     }
 
     /// Without `target` and `run_id`, so that one result can serve any name and any run.
     pub(super) fn part_schema(self) -> SchemaRef {
-        schema_of(&self.columns()[2..])
+        self.schema_of(&self.column_names()[2..])
     }
-}
 
-fn schema_of(columns: &[Column]) -> SchemaRef {
-    let fields = columns.iter().map(|column| Field::new(&column.name, column.r#type.arrow(), column.nullable));
-    Arc::new(Schema::new(fields.collect::<Vec<_>>()))
+    pub(super) fn schema_of(self, names: &[&str]) -> SchemaRef {
+        let columns = self.columns().iter().filter(|column| names.contains(&column.name.as_str()));
+        let fields = columns.map(|column| Field::new(&column.name, column.r#type.arrow(), column.nullable));
+        Arc::new(Schema::new(fields.collect::<Vec<_>>()))
+    }
 }
 
 impl Type {
@@ -128,6 +131,10 @@ impl Type {
         match self {
             Self::Text => DataType::Utf8,
             Self::TextList => DataType::new_list(DataType::Utf8, true),
+            Self::TextMap => {
+                let pair = vec![Field::new("key", DataType::Utf8, false), Field::new("value", DataType::Utf8, true)];
+                DataType::Map(Arc::new(Field::new_struct("key_value", pair, false)), false)
+            }
             Self::Integer => DataType::Int64,
             Self::Real => DataType::Float64,
             Self::Boolean => DataType::Boolean,

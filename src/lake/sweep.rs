@@ -8,9 +8,9 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::Lake;
 use super::cache::{CACHE, result_folder};
+use super::details::{ORIGINS, Origins, origins_key};
 use super::pending::{PENDING, Pending};
-use super::publish::{ORIGINS, Origins, origins_key};
-use super::store::SCRATCH;
+use crate::store::SCRATCH;
 
 /// The cache holds the results of this many of the newest dates, and of the date just published.
 const CACHED_DATES: usize = 2;
@@ -62,7 +62,7 @@ impl Lake {
             let file = format!("{ORIGINS}/{name}");
             if rank < CACHED_DATES || file == origins_key(published) {
                 let origins = self.read_json::<Origins>(&file)?.unwrap_or_default();
-                keys.extend(origins.into_values().flatten().map(|origin| origin.key));
+                keys.extend(origins.targets.into_values().flatten().map(|origin| origin.key));
             } else {
                 self.store.delete(&file)?;
             }

@@ -4,6 +4,7 @@
 //! binary's blocks. Pre-aggregated text and `perf` speak of addresses (`traces`), which become such records first.
 
 mod aggregated;
+mod build_id;
 mod counts;
 mod fdata;
 mod load;
@@ -22,6 +23,7 @@ pub mod yaml;
 use std::path::Path;
 
 use anyhow::Result;
+pub(crate) use build_id::recorded_build_id;
 pub(crate) use counts::scaled;
 pub use load::{Parsed, load, read};
 pub use model::*;

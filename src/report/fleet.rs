@@ -2,161 +2,155 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result};
-use arrow::array::{Int64Array, RecordBatch};
-use arrow::compute::kernels::cmp::gt;
-use arrow::compute::{filter_record_batch, or};
+use anyhow::Result;
 use jiff::civil::Date;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::lake::{self, DiagnosticRow, EvaluationRow, Lake, Owned, Status, Table, TargetRow};
+use super::functions::{self, Hottest};
+use super::nights::{self, Night, Track};
+use super::texts::Texts;
+use crate::lake::{DiagnosticRow, EvaluationRow, Labels, Lake, Owned, Severity, Status, Table, TargetRow};
+use crate::repair::Verdict;
 use crate::support::Problem;
 
-const TREND_DATES: usize = 30;
-const HOTTEST_FUNCTIONS: usize = 10;
-const MOST_DIAGNOSTICS: usize = 10;
-/// Template instances have names of many kilobytes, which 2,000 targets would turn into a page too large to open.
-const LONGEST_NAME: usize = 300;
+/// How many functions each list of a target has. Only the first targets by priority get long lists, to bound the page.
+const LONG_LIST: usize = 10;
+const SHORT_LIST: usize = 2;
+const TARGETS_WITH_LONG_LISTS: usize = 2000;
 
 #[derive(Serialize)]
 pub(super) struct Fleet {
     date: Date,
     /// Oldest first, ending with `date`.
     nights: Vec<Night>,
+    /// In the order of the view `reprofile_first`, then those that it leaves out.
     targets: Vec<Target>,
-    /// Targets of the date before that have no row on this one.
-    missing: Vec<String>,
+    /// Where a field below is a `usize`, it is a place in this.
+    texts: Vec<String>,
 }
 
 #[derive(Serialize)]
-struct Night {
-    date: Date,
-    targets: usize,
-    failed: usize,
-    /// The mean over the good targets, by service weight.
-    share_lost: Option<f64>,
-}
-
-#[derive(Default, Serialize)]
 struct Target {
+    name: usize,
+    state: &'static str,
+    weight: f64,
+    labels: Option<Labels>,
+    /// When it became failed, held or missing.
+    since: Option<Date>,
+    last_good: Option<Date>,
+    trend: Vec<Option<u16>>,
+    /// Absent for a missing target.
     #[serde(flatten)]
-    row: TargetRow,
-    share_lost: Option<f64>,
-    priority: f64,
-    /// The share lost on each of the fleet's nights.
-    trend: Vec<Option<f32>>,
-    diagnostics: Vec<DiagnosticRow>,
-    evaluations: Vec<EvaluationRow>,
-    lost: Vec<Function>,
-    weak: Vec<Function>,
-}
-
-#[derive(Deserialize)]
-struct MatchRow {
-    target: String,
-    demangled_name: String,
-    source_file: Option<String>,
-    method: String,
-    reason: Option<String>,
-    weight_weak: u64,
-    weight_dropped: u64,
+    tonight: Option<Tonight>,
 }
 
 #[derive(Serialize)]
-struct Function {
-    name: String,
-    file: Option<String>,
-    /// Why it was dropped, or how it was matched.
-    note: String,
-    weight: u64,
+struct Tonight {
+    verdict: Option<Verdict>,
+    loss: Option<f64>,
+    /// Exact, matched, weak and dropped.
+    buckets: [u64; 4],
+    /// Its state on its previous date.
+    was: Option<&'static str>,
+    change: Option<f64>,
+    worse: bool,
+    age: Option<i32>,
+    kept_last_good: bool,
+    has_old_binary: bool,
+    facts: Vec<usize>,
+    /// Whether it is an error, and its place, cause and remedy.
+    problems: Vec<(bool, [usize; 3])>,
+    backtests: Vec<EvaluationRow>,
+    lost: Hottest,
+    weak: Hottest,
 }
 
-impl Fleet {
-    pub fn read(lake: &Lake, date: Option<Date>) -> Result<Self> {
-        let mut dates = lake.dates()?;
-        dates.retain(|known| date.is_none_or(|date| *known <= date));
-        let date = *dates.last().filter(|last| date.is_none_or(|date| **last == date)).ok_or_else(|| {
-            let cause = date.map_or("has no published date".to_owned(), |date| format!("has no rows for {date}"));
-            lake.location().blame(Problem::new("unknown_date", cause, "check the lake, or run `profmatch run` first"))
-        })?;
-        let dates = &dates[dates.len().saturating_sub(TREND_DATES)..];
-
-        let rows = lake.rows::<TargetRow>(Table::Targets, date)?.into_iter();
-        let mut targets: BTreeMap<_, _> = rows.map(|row| (row.target.clone(), Target::new(row, dates.len()))).collect();
-        let (mut nights, mut missing) = (Vec::new(), Vec::new());
-        for (index, &night) in dates.iter().enumerate() {
-            let rows = lake.rows::<TargetRow>(Table::Targets, night)?;
-            nights.push(Night::new(night, &rows));
-            for row in rows {
-                match targets.get_mut(&row.target) {
-                    Some(target) => target.trend[index] = row.share_lost().map(|share| share as f32),
-                    None if index + 2 == dates.len() => missing.push(row.target),
-                    None => {}
-                }
-            }
-        }
-        for Owned { target, row, .. } in lake.rows(Table::Diagnostics, date)? {
-            if let Some(target) = targets.get_mut(&target).filter(|it| it.diagnostics.len() < MOST_DIAGNOSTICS) {
-                target.diagnostics.push(row);
-            }
-        }
-        for Owned { target, row, .. } in lake.rows(Table::Evaluations, date)? {
-            if let Some(target) = targets.get_mut(&target) {
-                target.evaluations.push(row);
-            }
-        }
-        for batch in lake.batches(Table::FunctionMatches, date)? {
-            for row in lake::to_rows::<MatchRow>(&with_loss(&batch?)?)? {
-                targets.get_mut(&row.target).into_iter().for_each(|target| target.consider(&row));
-            }
-        }
-        Ok(Self { date, nights, targets: targets.into_values().collect(), missing })
+/// Each target is in exactly one of these.
+fn state(row: &TargetRow) -> &'static str {
+    match row.verdict {
+        _ if row.status == Status::Failed => "failed",
+        _ if row.is_held() => "held",
+        Some(verdict) => verdict.name(),
+        None => "sampled",
     }
 }
 
-/// Most functions lose nothing, and need not be turned into rows.
-fn with_loss(batch: &RecordBatch) -> Result<RecordBatch> {
-    let positive =
-        |name| Ok::<_, anyhow::Error>(gt(batch.column_by_name(name).context(name)?, &Int64Array::new_scalar(0))?);
-    Ok(filter_record_batch(batch, &or(&positive("weight_weak")?, &positive("weight_dropped")?)?)?)
-}
+impl Fleet {
+    pub fn read(lake: &Lake, asked: Option<Date>) -> Result<Self> {
+        let (mut dates, date) = (lake.dates()?, if asked.is_some() { asked } else { lake.newest_date()? });
+        let date = date.filter(|date| dates.contains(date)).ok_or_else(|| {
+            let cause = asked.map_or("has no published date".to_owned(), |date| format!("has no rows for {date}"));
+            lake.location().blame(Problem::new("unknown_date", cause, "check the lake, or run `profmatch run` first"))
+        })?;
+        dates.retain(|known| *known <= date);
+        let (nights, mut tracks) = nights::read(lake, &dates)?;
+        let priority = |track: &Track| track.row.priority().filter(|_| track.missing_since.is_none()).unwrap_or(-1.0);
+        tracks.sort_by(|one, other| priority(other).total_cmp(&priority(one)));
 
-impl Night {
-    fn new(date: Date, rows: &[TargetRow]) -> Self {
-        let good = || rows.iter().filter(|row| row.status == Status::Ok);
-        let measured = || good().filter(|row| row.weight_total > 0);
-        let weight: f64 = measured().map(|row| row.service_weight).sum();
-        let share_lost = (weight > 0.0).then(|| measured().map(TargetRow::priority).sum::<f64>() / weight);
-        Self { date, targets: rows.len(), failed: rows.len() - good().count(), share_lost }
+        let mut texts = Texts::default();
+        let mut targets: Vec<_> = tracks.iter().map(|track| Target::new(track, date, &mut texts)).collect();
+        let ranked = tracks.iter().zip(&mut targets).enumerate();
+        let mut present: BTreeMap<_, _> = ranked
+            .filter_map(|(rank, (track, target))| Some((track.row.target.as_str(), (rank, target.tonight.as_mut()?))))
+            .collect();
+        for Owned { target, row, .. } in lake.rows::<Owned<DiagnosticRow>>(Table::Diagnostics, date)? {
+            if let Some((_, tonight)) = present.get_mut(target.as_str()) {
+                let cause = row.message.strip_suffix(&format!("; {}", row.remedy)).unwrap_or(&row.message);
+                let parts = [&row.place().unwrap_or_default(), cause, &row.remedy].map(|text| texts.add(text));
+                tonight.problems.push((row.severity == Severity::Error, parts));
+            }
+        }
+        for Owned { target, row, .. } in lake.rows(Table::Evaluations, date)? {
+            if let Some((_, tonight)) = present.get_mut(target.as_str()) {
+                tonight.backtests.push(row);
+            }
+        }
+        functions::read(lake, date, |rows| {
+            if let Some((rank, tonight)) = present.get_mut(rows[0].target.as_str()) {
+                let most = if *rank < TARGETS_WITH_LONG_LISTS { LONG_LIST } else { SHORT_LIST };
+                (tonight.lost, tonight.weak) =
+                    (Hottest::lost(rows, most, &mut texts), Hottest::weak(rows, most, &mut texts));
+            }
+        })?;
+        Ok(Self { date, nights, targets, texts: texts.list })
     }
 }
 
 impl Target {
-    fn new(row: TargetRow, nights: usize) -> Self {
+    fn new(track: &Track, date: Date, texts: &mut Texts) -> Self {
+        let (row, is_present) = (&track.row, track.missing_since.is_none());
         Self {
-            share_lost: row.share_lost(),
-            priority: row.priority(),
-            trend: vec![None; nights],
-            row,
-            ..Self::default()
+            name: texts.add(&row.target),
+            state: if is_present { state(row) } else { "missing" },
+            weight: row.service_weight,
+            labels: row.labels.clone(),
+            since: track.missing_since.or(track.held_since),
+            last_good: track.last_good,
+            trend: track.trend.clone(),
+            tonight: is_present.then(|| Tonight::new(track, date, texts)),
         }
-    }
-
-    fn consider(&mut self, row: &MatchRow) {
-        let reason = row.reason.as_deref().unwrap_or_default();
-        keep_hottest(&mut self.lost, row, row.weight_dropped, reason);
-        keep_hottest(&mut self.weak, row, row.weight_weak, &row.method);
     }
 }
 
-fn keep_hottest(hottest: &mut Vec<Function>, row: &MatchRow, weight: u64, note: &str) {
-    let rank = hottest.partition_point(|function| function.weight >= weight);
-    if weight > 0 && rank < HOTTEST_FUNCTIONS {
-        let name = match row.demangled_name.char_indices().nth(LONGEST_NAME) {
-            Some((end, _)) => format!("{}…", &row.demangled_name[..end]),
-            None => row.demangled_name.clone(),
-        };
-        hottest.insert(rank, Function { name, file: row.source_file.clone(), note: note.to_owned(), weight });
-        hottest.truncate(HOTTEST_FUNCTIONS);
+impl Tonight {
+    fn new(track: &Track, date: Date, texts: &mut Texts) -> Self {
+        let row = &track.row;
+        let facts = [&row.verdict_reason, &row.output, &row.compiler];
+        Self {
+            verdict: row.verdict,
+            loss: row.loss(),
+            buckets: [row.weight_exact, row.weight_matched, row.weight_weak, row.weight_dropped],
+            was: track.previous.as_ref().map(state),
+            change: track.loss_change(),
+            worse: track.got_worse(),
+            age: row.profile_date.map(|recorded| (date - recorded).get_days()),
+            kept_last_good: row.kept_last_good,
+            has_old_binary: row.old_binary_digest.is_some(),
+            facts: facts.into_iter().flatten().map(|fact| texts.add(fact)).collect(),
+            problems: Vec::new(),
+            backtests: Vec::new(),
+            lost: Hottest::default(),
+            weak: Hottest::default(),
+        }
     }
 }

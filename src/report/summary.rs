@@ -3,17 +3,19 @@
 use std::io::{self, Write};
 
 use crate::lake::{Status, TargetRow};
+use crate::support::printable;
 
 const MOST_ROWS: usize = 20;
 
-/// Failures first, then what to re-profile first.
+/// Held targets first, then what to re-profile first.
 pub(crate) fn write_summary(out: &mut dyn Write, targets: &[&TargetRow]) -> io::Result<()> {
     let mut ranked = targets.to_vec();
-    let is_ok = |row: &TargetRow| row.status == Status::Ok;
-    ranked.sort_by(|one, other| is_ok(one).cmp(&is_ok(other)).then(other.priority().total_cmp(&one.priority())));
+    let priority = |row: &TargetRow| row.priority().unwrap_or(row.service_weight);
+    ranked.sort_by(|one, other| other.is_held().cmp(&one.is_held()).then(priority(other).total_cmp(&priority(one))));
     let shown = &ranked[..ranked.len().min(MOST_ROWS)];
 
-    let header = ["target", "verdict", "weight", "exact", "matched", "weak", "dropped", "seconds"].map(String::from);
+    let header = ["target", "verdict", "weight", "exact", "matched", "weak", "dropped", "seconds", "loss", "held"];
+    let header = header.map(String::from);
     let lines: Vec<_> = std::iter::once(header).chain(shown.iter().map(|row| cells(row))).collect();
     let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0);
     for line in &lines {
@@ -24,11 +26,22 @@ pub(crate) fn write_summary(out: &mut dyn Write, targets: &[&TargetRow]) -> io::
     if ranked.len() > shown.len() {
         writeln!(out, "... and {} more", ranked.len() - shown.len())?;
     }
-    let ok = targets.iter().filter(|row| is_ok(row)).count();
-    writeln!(out, "\n{ok} ok, {} failed", targets.len() - ok)
+    let ok = targets.iter().filter(|row| row.status == Status::Ok).count();
+    write!(out, "\n{ok} ok, {} failed", targets.len() - ok)?;
+    match targets.iter().filter(|row| row.is_held()).count() {
+        0 => writeln!(out),
+        held => writeln!(out, "; {held} held, and not given to builds"),
+    }
 }
 
-fn cells(row: &TargetRow) -> [String; 8] {
+/// `verb` begins the line, which is left out if there are no names.
+pub(crate) fn write_pruned(out: &mut dyn Write, verb: &str, names: &[String]) -> io::Result<()> {
+    let (shown, others) = names.split_at(names.len().min(MOST_ROWS));
+    let others = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+    if shown.is_empty() { Ok(()) } else { writeln!(out, "{verb} {}{others}", printable(&shown.join(", "))) }
+}
+
+fn cells(row: &TargetRow) -> [String; 10] {
     let share = |part: u64| match row.weight_total {
         0 => "-".to_owned(),
         total => format!("{:.1}%", 100.0 * part as f64 / total as f64),
@@ -43,5 +56,7 @@ fn cells(row: &TargetRow) -> [String; 8] {
         share(row.weight_weak),
         share(row.weight_dropped),
         format!("{:.2}", row.seconds),
+        row.expected_loss.map_or("-".to_owned(), |loss| format!("{:.1}%", 100.0 * loss)),
+        row.held_reason.as_deref().unwrap_or("-").to_owned(),
     ]
 }

@@ -1,8 +1,10 @@
 //! What every other folder needs: errors, files, typed ids and a few containers.
 
 mod apportion;
+mod deadline;
 pub(crate) mod files;
 mod ids;
+mod memo;
 mod problem;
 mod ragged;
 pub(crate) mod timing;
@@ -10,7 +12,9 @@ mod walk;
 pub(crate) mod yaml_limits;
 
 pub(crate) use apportion::Apportion;
+pub(crate) use deadline::Deadline;
 pub(crate) use ids::{Column, Id, define_id};
+pub(crate) use memo::{Memo, lock};
 pub use problem::*;
 pub(crate) use ragged::Ragged;
 pub(crate) use walk::Walk;

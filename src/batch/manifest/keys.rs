@@ -22,9 +22,9 @@ impl<'a> Keys<'a> {
         let known = known.concat();
         let all_keys = || format!("the keys are {}", known.join(", "));
         let not_a_mapping = || invalid(format!("{what} must be a mapping of keys to values"), all_keys());
-        let mapping = value.as_mapping().ok_or_else(|| Problem { line: lines.first(), ..not_a_mapping() })?;
-        let keys = Self { what, mapping, lines, fallback: None };
-        for key in mapping.keys() {
+        let keys =
+            Self::unchecked(what, value, lines).ok_or_else(|| Problem { line: lines.first(), ..not_a_mapping() })?;
+        for key in keys.mapping.keys() {
             let key = key.as_str().map_or_else(|| shown(key), str::to_owned);
             if !known.contains(&key.as_str()) {
                 let remedy = nearest(&key, &known).map_or_else(all_keys, |near| format!("did you mean `{near}`?"));
@@ -34,6 +34,14 @@ impl<'a> Keys<'a> {
             }
         }
         Ok(keys)
+    }
+
+    pub fn unchecked(what: &'static str, value: &'a Value, lines: &'a Lines) -> Option<Self> {
+        Some(Self { what, mapping: value.as_mapping()?, lines, fallback: None })
+    }
+
+    pub fn fallback(&self) -> Option<&'a Keys<'a>> {
+        self.fallback
     }
 
     pub fn inheriting(self, fallback: &'a Keys<'a>) -> Self {
@@ -80,6 +88,13 @@ impl<'a> Keys<'a> {
             }
             number => Ok(number),
         }
+    }
+
+    /// A value that is spelt as on the command line.
+    pub fn parsed<T>(&self, key: &str, parse: fn(&str) -> Result<T, &'static str>) -> Result<Option<T>, Problem> {
+        let Some(value) = self.get::<Value>(key)? else { return Ok(None) };
+        let text = value.as_str().map_or_else(|| shown(&value), str::to_owned);
+        parse(&text).map(Some).map_err(|remedy| self.at(key, invalid(format!("`{key}` cannot be `{text}`"), remedy)))
     }
 
     fn convert<T: DeserializeOwned>(&self, key: &str, value: &Value) -> Result<T, Problem> {

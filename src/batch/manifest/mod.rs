@@ -2,9 +2,11 @@
 
 mod keys;
 mod lines;
+mod service;
 mod target;
+pub(crate) mod values;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use serde_yaml::{Mapping, Value};
@@ -13,9 +15,9 @@ pub use target::{ProfileSpec, TargetSpec};
 
 use self::keys::Keys;
 use self::lines::Lines;
-use crate::lake::Location;
-use crate::support::Problem;
-use crate::support::{files, yaml_limits};
+use self::service::Service;
+use crate::store::Location;
+use crate::support::{Deadline, Problem, files, printable, yaml_limits};
 
 /// About 300,000 targets.
 const LARGEST_MANIFEST: u64 = 64 << 20;
@@ -34,19 +36,31 @@ pub struct Target {
     pub name: String,
     /// A fault here fails this target alone.
     pub spec: Result<TargetSpec, Problem>,
+    pub(crate) service: Service,
 }
 
 impl Manifest {
     /// Fails only for a fault outside the targets.
     pub fn read(location: &Location) -> Result<Self> {
-        if location.stamp()?.size > LARGEST_MANIFEST {
+        if location.stamp(Deadline::never())?.size > LARGEST_MANIFEST {
             let cause = format!("is larger than a manifest may be ({} MiB)", LARGEST_MANIFEST >> 20);
             return Err(location.blame(invalid(cause, "check the path, or split the fleet")).into());
         }
-        let bytes = files::map(location.fetch()?.path())?;
+        let bytes = files::map(location.fetch(Deadline::never())?.path())?;
         let text = str::from_utf8(&bytes).map_err(|_| invalid("is not UTF-8 text", "save the manifest as UTF-8"));
         let targets = text.and_then(|text| parse(text.trim_start_matches('\u{feff}'), location));
         Ok(Self { location: location.clone(), targets: targets.map_err(|problem| location.blame(problem))? })
+    }
+
+    /// The targets that `--prune` keeps. An entry with a fault may have been meant for any target, so then it fails.
+    pub(crate) fn listed(&self) -> Result<BTreeSet<String>, Problem> {
+        match self.targets.iter().find_map(|target| target.spec.as_ref().err()) {
+            None => Ok(self.targets.iter().map(|target| target.name.clone()).collect()),
+            Some(fault) => {
+                let problem = Problem::new("not_pruned", "nothing is pruned while an entry has a fault", "correct it");
+                Err(Problem { line: fault.line, ..self.location.blame(problem) })
+            }
+        }
     }
 }
 
@@ -83,17 +97,19 @@ fn parse(text: &str, location: &Location) -> Result<Vec<Target>, Problem> {
             None => read_target(entry, lines, &defaults, &folder),
         };
         first_lines.entry(name.clone()).or_insert(lines.first());
-        targets.insert(name, spec.map_err(|problem| location.blame(problem)));
+        let service = Keys::unchecked("a target", entry, lines).map(|keys| Service::read(&keys.inheriting(&defaults)));
+        let (spec, service) = (spec.map_err(|problem| location.blame(problem)), service.unwrap_or_default());
+        targets.insert(name.clone(), Target { name, spec, service });
     }
-    Ok(targets.into_iter().map(|(name, spec)| Target { name, spec }).collect())
+    Ok(targets.into_values().collect())
 }
 
 fn read_target(entry: &Value, lines: &Lines, defaults: &Keys, folder: &Location) -> Result<TargetSpec, Problem> {
     let known = [target::SHARED_KEYS, &[&["name"]]].concat();
     let keys = Keys::new("a target", entry, lines, &known)?.inheriting(defaults);
     let name: String = keys.require("name")?;
-    let is_unsafe = |letter: char| letter.is_control() || letter == '/' || letter == '\\';
-    if name.trim().is_empty() || name.len() > LONGEST_NAME || name.starts_with('.') || name.contains(is_unsafe) {
+    let is_unsafe = name.starts_with('.') || name.contains(['/', '\\']) || printable(&name) != name;
+    if name.trim().is_empty() || name.len() > LONGEST_NAME || is_unsafe {
         let cause = format!("the target name {name:?} is not safe as a folder's name");
         let remedy = format!("use 1 to {LONGEST_NAME} bytes, with no slash, control character or leading dot");
         return Err(keys.at("name", Problem::new("unsafe_target_name", cause, remedy)));

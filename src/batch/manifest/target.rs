@@ -1,17 +1,23 @@
 //! One target's keys, checked, with its paths made relative to the manifest.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use serde_yaml::Value;
 
-use super::invalid;
 use super::keys::Keys;
+use super::{invalid, service, values};
+use crate::batch::hold::Gates;
 use crate::binary::OpenOptions;
-use crate::lake::Location;
+use crate::builds::Place;
 use crate::matching::MatchOptions;
+use crate::store::Location;
 use crate::support::Problem;
+
+/// Far beyond what any program has needed, yet short enough to leave a night for the rest.
+const DEFAULT_TIMEOUT: Duration = Duration::from_hours(1);
 
 const PROFILE_KEYS: &[&str] = &["profile", "old_binary", "bolted_binary", "profile_date", "weight"];
 
@@ -19,7 +25,8 @@ const PROFILE_KEYS: &[&str] = &["profile", "old_binary", "bolted_binary", "profi
 pub(super) const SHARED_KEYS: &[&[&str]] = &[
     PROFILE_KEYS,
     &["binary", "profiles", "half_life_days", "clusters", "symbol_order", "samples", "output_format", "all_functions"],
-    &["skip_stage", "ignore_hash", "name_distance", "bolt_version", "debug_dir"],
+    &["skip_stage", "ignore_hash", "name_distance", "bolt_version", "debug_dir", "builds"],
+    &["labels", "fail_on", "max_loss", "timeout"],
 ];
 
 /// A target's keys, with the defaults applied and the paths resolved.
@@ -42,6 +49,9 @@ pub struct TargetSpec {
     pub(crate) all_functions: bool,
     pub matching: MatchOptions,
     pub(crate) opening: OpenOptions,
+    pub(crate) builds: Vec<Place>,
+    pub(crate) gates: Gates,
+    pub timeout: Duration,
 }
 
 /// The profile of one build.
@@ -68,9 +78,10 @@ pub(crate) enum OutputFormat {
 impl TargetSpec {
     pub(super) fn read(keys: &Keys, folder: &Location) -> Result<Self, Problem> {
         let profiles = profiles(keys, folder)?;
+        service::labels(keys)?;
         let spec = Self {
             binary: path(keys, "binary", folder)?.ok_or_else(|| keys.missing("binary"))?,
-            service_weight: keys.number("weight", |weight| weight >= 0.0, "0 or more")?.unwrap_or(1.0),
+            service_weight: service::weight(keys)?.unwrap_or(1.0),
             old_binary: path(keys, "old_binary", folder)?,
             clusters: path(keys, "clusters", folder)?,
             symbol_order: path(keys, "symbol_order", folder)?,
@@ -91,6 +102,9 @@ impl TargetSpec {
                     .number("bolt_version", |version| version == 19.0 || version == 22.0, "19 or 22")?
                     .map(|version| version as u32),
             },
+            builds: builds(keys, folder)?,
+            gates: Gates { fail_on: keys.get("fail_on")?, max_loss: keys.parsed("max_loss", values::max_loss)? },
+            timeout: keys.parsed("timeout", values::timeout)?.unwrap_or(DEFAULT_TIMEOUT),
         };
         if spec.profiles.is_empty() && spec.clusters.is_none() && spec.samples.is_none() {
             let remedy = "add `profile`, `profiles`, `clusters` or `samples`";
@@ -193,4 +207,13 @@ fn debug_dirs(keys: &Keys, folder: &Location) -> Result<Vec<PathBuf>, Problem> {
             Location::S3 { .. } => Err(keys.at("debug_dir", invalid("`debug_dir` is in S3", "give a local folder"))),
         });
     folders.collect()
+}
+
+fn builds(keys: &Keys, folder: &Location) -> Result<Vec<Place>, Problem> {
+    let places = keys.list::<String>("builds")?.into_iter().map(|text| match text.parse() {
+        Ok(Place::Files(_)) => resolve(keys, "builds", &text, folder).map(Place::Files),
+        Ok(server) => Ok(server),
+        Err(cause) => Err(keys.at("builds", invalid(format!("`builds`: {cause}"), "give a folder or a URL"))),
+    });
+    places.collect()
 }

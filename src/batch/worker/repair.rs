@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Inputs, tables};
-use crate::batch::job::{ClusterFiles, Recording, RepairJob, SampleFiles, Summary};
+use crate::batch::job::{CLUSTER_FILES, ClusterFiles, Judgement, Recording, RepairJob, SampleFiles, Summary};
 use crate::batch::manifest::OutputFormat;
+use crate::batch::{UNEXPECTED, problem_of};
 use crate::binary::Binary;
 use crate::callgraph::{self, Algorithm, ProfiledCalls, Reader};
 use crate::lake::{self, Columns, Table};
@@ -34,11 +35,11 @@ pub(super) fn work(job: &RepairJob, inputs: &Inputs, folder: &Path) -> Result<Su
     if !job.sources.is_empty() {
         work.carry_profiles(&opened)?;
     }
-    if let Some(files) = job.clusters.as_ref().filter(|_| work.summary.refusal.is_none()) {
-        work.carry_clusters(files)?;
+    if let Some(files) = &job.clusters {
+        work.add_part(|work| work.carry_clusters(files))?;
     }
-    if let Some(files) = job.samples.as_ref().filter(|_| work.summary.refusal.is_none()) {
-        work.recover_stacks(files)?;
+    if let Some(files) = &job.samples {
+        work.add_part(|work| work.recover_stacks(files))?;
     }
     let mut summary = work.summary;
     summary.row.binary_build_id = new.build_id();
@@ -48,38 +49,51 @@ pub(super) fn work(job: &RepairJob, inputs: &Inputs, folder: &Path) -> Result<Su
 }
 
 impl Work<'_> {
+    /// A fault in any input but the target's first costs only that input's files.
+    fn add_part(&mut self, add: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let Some(first) = &self.summary.judgement else { return add(self) };
+        if first.refusal.is_some() {
+            return Ok(());
+        }
+        let (outputs, tables) = (self.summary.outputs.len(), self.summary.tables.len());
+        let Err(error) = add(self) else { return Ok(()) };
+        let problem = problem_of(&error);
+        // The machine's troubles must not be cached as a property of the input.
+        if [UNEXPECTED, "unwritable_output"].contains(&problem.code.as_str()) {
+            return Err(error);
+        }
+        self.summary.outputs.truncate(outputs);
+        self.summary.tables.truncate(tables);
+        self.summary.errors.push(problem);
+        Ok(())
+    }
+
     fn carry_profiles(&mut self, opened: &repair::Inputs) -> Result<()> {
         let (sources, repair) = (&opened.sources, opened.repair(&self.job.matching)?);
         self.summary.recordings = sources.iter().map(recording).collect();
         self.summary.row.profile_build_id = self.summary.recordings[0].build_id.clone();
-        self.summary.refusal = repair.refusal();
         self.summary.warnings.extend_from_slice(&repair.warnings);
         let old_binaries: Vec<_> = sources.iter().map(|source| source.old_binary.as_ref()).collect();
-        self.record_ledger(&repair.ledger, &old_binaries, repair.verdict, &repair.verdict_reason)?;
-        if self.summary.refusal.is_some() { Ok(()) } else { self.save_profile(&repair.profile, opened.bolt_version) }
+        let judged = judgement(&repair.ledger, repair.verdict, &repair.verdict_reason, repair.refusal());
+        self.record_ledger(&repair.ledger, &old_binaries, judged)?;
+        if repair.refusal().is_some() { Ok(()) } else { self.save_profile(&repair.profile, opened.bolt_version) }
     }
 
-    fn record_ledger(
-        &mut self,
-        ledger: &Ledger,
-        old: &[Option<&Binary>],
-        verdict: Verdict,
-        reason: &str,
-    ) -> Result<()> {
-        let (row, totals) = (&mut self.summary.row, ledger.totals());
-        (row.verdict, row.verdict_reason) = (Some(verdict), Some(reason.to_owned()));
+    fn record_ledger(&mut self, ledger: &Ledger, old: &[Option<&Binary>], judged: Judgement) -> Result<()> {
+        let (row, totals, is_written) = (&mut self.summary.row, ledger.totals(), judged.refusal.is_none());
+        (row.verdict, row.verdict_reason) = (Some(judged.verdict), Some(judged.reason.clone()));
         (row.weight_total, row.weight_exact, row.weight_matched) = (totals.total(), totals.exact, totals.matched);
         (row.weight_weak, row.weight_dropped) = (totals.weak, totals.dropped);
-        if self.summary.refusal.is_none() {
+        if is_written {
             (row.weight_written, row.weight_inferred) = (ledger.weight_written, ledger.weight_inferred);
-            row.expected_loss = Some(ledger.expected_loss());
+        }
+        if judged.verdict != Verdict::WrongBinary && totals.total() > 0 {
+            row.expected_loss = Some(judged.expected_loss);
         }
         row.check_range()?;
+        self.summary.judgement = Some(judged);
         self.table(Table::FunctionMatches, tables::function_matches(ledger, self.new, old))?;
-        match self.summary.refusal {
-            Some(_) => Ok(()),
-            None => self.table(Table::BlockMatches, tables::block_matches(ledger, self.new)),
-        }
+        if is_written { self.table(Table::BlockMatches, tables::block_matches(ledger, self.new)) } else { Ok(()) }
     }
 
     fn save_profile(&mut self, repaired: &Profile, bolt_version: Option<u32>) -> Result<()> {
@@ -104,15 +118,20 @@ impl Work<'_> {
         let old_build_id = old.build_id();
         let repair = propeller::repair_clusters(self.new, old, path, order, &self.job.matching)?;
         self.summary.warnings.extend_from_slice(&repair.warnings);
+        let judged = judgement(&repair.ledger, repair.verdict, &repair.verdict_reason, None);
         // A cluster file's weights are of another kind than a profile's, so a target's ledger is of one or the other.
         if self.job.sources.is_empty() {
             self.summary.row.profile_build_id = old_build_id;
-            self.record_ledger(&repair.ledger, &[], repair.verdict, &repair.verdict_reason)?;
-        } else if repair.verdict == Verdict::Reprofile {
-            let warning = Problem::new("stale_clusters", repair.verdict_reason, "make the clusters from a new profile");
-            self.summary.warnings.push(warning.in_file(path));
+            self.record_ledger(&repair.ledger, &[], judged)?;
+        } else {
+            if judged.verdict == Verdict::Reprofile {
+                let warning = Problem::new("stale_clusters", &judged.reason, "make the clusters from a new profile");
+                self.summary.warnings.push(warning.in_file(path));
+            }
+            self.summary.clusters_judgement = Some(judged);
         }
-        repair.layout.save(&self.output("clusters.txt"), Some(&self.output("symbol_order.txt")))?;
+        let [clusters, order] = CLUSTER_FILES.map(|name| self.output(name));
+        repair.layout.save(&clusters, Some(&order))?;
         self.table(Table::Clusters, tables::clusters(&repair.layout))
     }
 
@@ -147,6 +166,10 @@ impl Work<'_> {
         self.summary.tables.push(table);
         lake::write_part(self.folder, table, columns)
     }
+}
+
+fn judgement(ledger: &Ledger, verdict: Verdict, reason: &str, refusal: Option<Problem>) -> Judgement {
+    Judgement { verdict, reason: reason.to_owned(), expected_loss: ledger.expected_loss(), refusal }
 }
 
 fn recording(source: &Source) -> Recording {

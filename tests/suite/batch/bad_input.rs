@@ -3,7 +3,7 @@
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 
-use profmatch::batch::{self, Budget, Manifest, RunOptions};
+use profmatch::batch::{self, Manifest};
 use profmatch::lake::{Lake, Location, Table};
 
 use super::fleet::{DATE, Fleet, files_under, target};
@@ -63,16 +63,7 @@ fn a_worker_that_dies_costs_one_target() {
         "#!/bin/sh\nrequest=$(cat)\ncase $request in *stackvm*) kill -ABRT $$;; *wordfreq*) kill -KILL $$;; esac\n";
     fleet.write("worker", format!("{script}printf %s \"$request\" | '{}' worker\n", program().display()));
     std::fs::set_permissions(fleet.path("worker"), PermissionsExt::from_mode(0o755)).unwrap();
-    let options = RunOptions {
-        date: DATE.parse().unwrap(),
-        budget: Budget::of_this_machine(),
-        only: Vec::new(),
-        shard: None,
-        use_cache: true,
-        prune: false,
-        program: fleet.path("worker"),
-        description: String::new(),
-    };
+    let options = fleet.options_with_worker();
     let manifest = Manifest::read(&Location::Local(fleet.path("fleet.yaml"))).unwrap();
     let lake = Lake::open(&Location::Local(fleet.path("lake"))).unwrap();
     batch::run(&manifest, &lake, &options, |_| ()).unwrap();
@@ -105,4 +96,23 @@ fn after_writes_fail_the_lake_is_readable_and_a_rerun_completes_it() {
     }
     fleet.run(&[]).succeeds();
     fleet.content().assert_equals(&expected);
+}
+
+#[test]
+fn control_characters_reach_no_terminal_and_no_table() {
+    let fleet = Fleet::of(&[
+        r#"  - { name: a, binary: "x\e]0;title\a\nerror: forged", profile: p }"#.to_owned() + "\n",
+        r#"  - { name: b, "\e[2Jkey": 1 }"#.to_owned() + "\n",
+        r#"  - { name: "c\u009b\u202e", binary: b, profile: p }"#.to_owned() + "\n",
+        r#"  - { name: d, binary: b, profile: p, labels: { team: "\r" } }"#.to_owned() + "\n",
+    ]);
+    let output = fleet.run(&[]).exits_with(1);
+    let usage = fleet.run(&["--only", "\x1b[2J"]).exits_with(2);
+    let mut said = String::from_utf8([output.stdout, output.stderr, usage.stderr].concat()).unwrap();
+    assert!(said.contains(r"x\u{1b}]0;title\u{7}\nerror: forged") && !said.contains("\nerror: forged"));
+    said.retain(|letter| letter != '\n');
+    for row in [fleet.rows(Table::Targets), fleet.rows(Table::Diagnostics)].concat() {
+        said.extend(row.as_object().unwrap().values().filter_map(|cell| cell.as_str()));
+    }
+    assert!(!said.contains(|letter: char| letter.is_control() || letter == '\u{202e}'), "{said:?}");
 }

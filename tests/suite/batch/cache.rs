@@ -76,7 +76,7 @@ fn a_rerun_restores_whatever_was_deleted_or_overwritten() {
         fleet.content().assert_equals(&expected);
     }
     fleet.write("lake/outputs/latest/router/profile.yaml", "overwritten in place");
-    assert_eq!(cached_by(&fleet, &[]), 2);
+    assert_eq!(cached_by(&fleet, &[]), 3);
     fleet.content().assert_equals(&expected);
 }
 

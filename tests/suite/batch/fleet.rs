@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use profmatch::batch::{Budget, RunOptions};
 use profmatch::lake::{Lake, Location, Table};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -27,13 +28,31 @@ pub fn target_with(name: &str, program: &str, keys: &str) -> String {
     format!("  - {{ name: {name}, binary: {program}/new/binary, profile: {program}/old/profile.yaml, {keys} }}\n")
 }
 
+/// An entry from the folders of a binary and of a profile.
+pub fn entry(name: &str, build: &str, recording: &str) -> String {
+    format!("  - {{ name: {name}, binary: {build}/binary, profile: {recording}/profile.yaml }}\n")
+}
+
+/// A profile of the same functions, in which no count is above 1.
+fn thinned(profile: &str) -> String {
+    let mut thin = profile.to_owned();
+    for key in ["exec:", "cnt:", "mis:"] {
+        let (first, rest) = thin.split_once(key).unwrap_or((&thin, ""));
+        let rest = rest.split(key).filter(|piece| !piece.is_empty());
+        let rest = rest.map(|piece| format!("{key} 1{}", piece.trim_start().trim_start_matches(char::is_numeric)));
+        thin = first.to_owned() + &rest.collect::<String>();
+    }
+    thin
+}
+
 impl Fleet {
-    /// With a copy of the demo's files, and its manifest.
+    /// With a copy of the demo's files and its manifest, and a thin profile of the router in `thin/`.
     pub fn demo() -> Self {
         let fleet = Self { folder: TempDir::new().unwrap() };
         for (name, bytes) in files_under(&repo("datasets/demo")) {
             fleet.write(&name, bytes);
         }
+        fleet.write("thin/profile.yaml", thinned(&String::from_utf8_lossy(&fleet.read("router/old/profile.yaml"))));
         fleet
     }
 
@@ -68,7 +87,11 @@ impl Fleet {
 
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = profmatch();
-        command.current_dir(self.folder.path()).args(arguments);
+        command
+            .current_dir(self.folder.path())
+            .args(arguments)
+            .env("XDG_CACHE_HOME", self.path("cache"))
+            .env("NO_PROXY", "127.0.0.1");
         command
     }
 
@@ -78,6 +101,25 @@ impl Fleet {
 
     pub fn run_on(&self, date: &str, options: &[&str]) -> Command {
         self.command(&[&["run", "fleet.yaml", "--out", "lake", "--date", date], options].concat())
+    }
+
+    /// For the library, with the fleet's file `worker` as the program.
+    pub fn options_with_worker(&self) -> RunOptions {
+        RunOptions {
+            date: DATE.parse().unwrap(),
+            budget: Budget::of_this_machine(),
+            only: Vec::new(),
+            shard: None,
+            use_cache: true,
+            prune: false,
+            program: self.path("worker"),
+            description: String::new(),
+        }
+    }
+
+    /// The `result.json` of a folder under `outputs`.
+    pub fn result(&self, folder: &str) -> Value {
+        serde_json::from_slice(&self.read(&format!("lake/outputs/{folder}/result.json"))).unwrap()
     }
 
     pub fn publish(&self) -> Command {

@@ -3,7 +3,7 @@ use profmatch::lake::{Location, Table};
 use profmatch::matching::Stage;
 use profmatch::support::Problem;
 
-use super::fleet::{Fleet, files_under, target};
+use super::fleet::{Fleet, files_under, target, target_with};
 use crate::support::Expect;
 
 fn read(text: &str) -> Result<Vec<Result<TargetSpec, Problem>>, Problem> {
@@ -37,6 +37,11 @@ fn a_fault_in_a_target_names_its_line_and_spares_the_others() {
         ("profiles:\n      - profile: p\n        wieght: 2", 7, "did you mean `weight`?"),
         ("profiles:\n      - weight: 2", 6, "has no `profile`"),
         ("half_life_days: 3\n    profiles: [{ profile: p }, { profile: q }]", 5, "every profile's date"),
+        ("profile: p\n    timeout: 600", 6, "with its unit"),
+        ("profile: p\n    max_loss: 10%", 6, "from 0 to 1"),
+        ("profile: p\n    builds: ftp://host", 6, "debuginfod"),
+        ("profile: p\n    labels: [search]", 6, "not a mapping"),
+        ("profile: p\n    labels: { release: 1.10 }", 6, "in quotes"),
         ("clusters: c", 5, "`old_binary`"),
     ] {
         let text =
@@ -121,4 +126,25 @@ fn any_other_name_is_kept_as_it_is() {
     fleet.run(&[]).succeeds();
     assert_eq!(fleet.targets_in(Table::Functions), names);
     assert!(names.iter().all(|name| fleet.path("lake/outputs/latest").join(name).join("profile.yaml").exists()));
+}
+
+#[test]
+fn labels_add_to_the_defaults_and_outlast_a_slip_as_the_weight_does() {
+    let fleet = Fleet::demo();
+    let run = |date, entries: &[String]| {
+        fleet.write(
+            "fleet.yaml",
+            format!("defaults: {{ labels: {{ team: web, tier: 2 }} }}\ntargets:\n{}", entries.concat()),
+        );
+        fleet.run_on(date, &[])
+    };
+    let keys = "weight: 70, labels: { tier: 1, team: null, canary: true }";
+    run("2027-01-01", &[target_with("a", "stackvm", keys)]).succeeds();
+    let slips =
+        [("a", keys.replace("weight", "wieght").replace("labels", "lables")), ("b", format!("{keys}, colour: red"))];
+    let slips = slips.map(|(name, keys)| target_with(name, "stackvm", &keys));
+    run(super::fleet::DATE, &[&slips[..], &[target("c", "stackvm")]].concat()).fails();
+    let service = |name| serde_json::json!([fleet.row(name)["service_weight"], fleet.row(name)["labels"]]).to_string();
+    assert_eq!([service("a"), service("b")], [r#"[70.0,{"canary":"true","tier":"1"}]"#; 2]);
+    assert_eq!(service("c"), r#"[1.0,{"team":"web","tier":"2"}]"#);
 }

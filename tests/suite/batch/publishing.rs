@@ -72,7 +72,9 @@ fn latest_survives_retention_and_an_earlier_date_does_not_replace_it() {
     fs::remove_dir_all(fleet.path("lake/_work")).unwrap();
     assert!(files_under(&fleet.path("lake/outputs/latest")) == latest);
     fleet.run_on("2027-01-03", &[]).succeeds();
-    assert!(files_under(&fleet.path("lake/outputs/latest")) == files_under(&fleet.path("lake/outputs/dt=2027-01-01")));
+    assert!(
+        fleet.read("lake/outputs/latest/a/profile.yaml") == fleet.read("lake/outputs/dt=2027-01-01/a/profile.yaml")
+    );
 }
 
 #[test]

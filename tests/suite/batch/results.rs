@@ -76,12 +76,16 @@ fn globs_weights_and_half_lives_scale_the_input() {
     for host in ["a", "b", "c"] {
         fleet.write(&format!("hosts/{host}/today.yaml"), fleet.read("stackvm/old/profile.yaml"));
     }
+    std::os::unix::fs::symlink("hosts/b", fleet.path("link")).unwrap();
+    std::os::unix::fs::symlink("..", fleet.path("hosts/a/loop")).unwrap();
     fleet.write(
         "fleet.yaml",
         "defaults: { binary: stackvm/new/binary }
 targets:
   - { name: glob, profile: hosts/*/to?ay.yaml }
   - { name: overlapping, profile: ['hosts/[ab]/today.yaml', hosts/a/today.yaml] }
+  - { name: by_other_paths, profile: ['hosts/**/*.yaml', 'hosts/a/../*/today.yaml', ./link/today.yaml, 'l*/*.yaml'] }
+  - { name: across_entries, profiles: [{ profile: 'hosts/*/*' }, { profile: 'link/*' }, { profile: hosts/c/today.yaml, weight: 5 }] }
   - name: decayed
     weight: 1000
     half_life_days: 7
@@ -94,6 +98,8 @@ targets:
     let (old, new) = (weight_of(&fleet, "stackvm/old"), weight_of(&fleet, "stackvm/new"));
     assert_eq!(fleet.row("glob")["weight_total"], 3 * old);
     assert_eq!(fleet.row("overlapping")["weight_total"], 2 * old);
+    assert_eq!(fleet.row("by_other_paths")["weight_total"], 3 * old);
+    assert_eq!(fleet.row("across_entries")["weight_total"], 7 * old);
     let decayed = fleet.row("decayed");
     assert_eq!(decayed["weight_total"], 2 * old + new);
     assert_eq!((&decayed["service_weight"], &decayed["profile_date"]), (&1000.0.into(), &"2026-12-20".into()));
@@ -119,20 +125,19 @@ fn matching_options_come_from_the_manifest_and_the_command_line() {
 }
 
 #[test]
-fn fail_on_gates_the_exit_status_and_still_publishes() {
-    let fleet = Fleet::of(&["  - { name: a, binary: router/new/binary, profile: router/new/profile.yaml }\n".into()]);
-    fleet.run(&["--fail-on", "repaired"]).succeeds();
-    assert_eq!(fleet.row("a")["verdict"], "fresh");
-    fleet.list(&[target("b", "router")]);
-    assert!(fleet.run(&["--fail-on", "repaired"]).fails().contains("fails --fail-on repaired"));
-    assert_eq!(fleet.row("b")["status"], "ok");
-}
-
-#[test]
 fn bad_usage_exits_with_2_and_writes_nothing() {
     let fleet = Fleet::demo();
-    for options in [["--only", "nobody"], ["--shard", "2/2"], ["--jobs", "0"], ["--memory", "lots"], ["--fail-on", "x"]]
-    {
+    for options in [
+        ["--only", "nobody"],
+        ["--shard", "2/2"],
+        ["--jobs", "0"],
+        ["--memory", "lots"],
+        ["--fail-on", "x"],
+        ["--timeout", "10"],
+        ["--timeout", "0s"],
+        ["--max-loss", "10"],
+        ["--max-loss", "NaN"],
+    ] {
         fleet.run(&options).exits_with(2);
     }
     fleet.run_on("02/01/2027", &[]).exits_with(2);

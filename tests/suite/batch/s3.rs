@@ -18,16 +18,24 @@ use crate::support::Expect;
 const KEY_ID: &str = "dummy-key-id";
 const SECRET: &str = "dummy-secret";
 
-struct Server {
+/// Points a command at a server on loopback, and at nothing else.
+pub fn client_of(endpoint: &str, mut command: Command) -> Command {
+    let cache = command.get_current_dir().unwrap().join("cache");
+    command.env_clear().env("XDG_CACHE_HOME", cache).env("AWS_ENDPOINT_URL", endpoint).env("AWS_ALLOW_HTTP", "true");
+    command.env("AWS_ACCESS_KEY_ID", KEY_ID).env("AWS_SECRET_ACCESS_KEY", SECRET);
+    command
+}
+
+pub struct Server {
     process: Child,
-    endpoint: String,
+    pub endpoint: String,
     client: AmazonS3,
     runtime: Runtime,
     _data: TempDir,
 }
 
 impl Server {
-    fn start() -> Self {
+    pub fn start() -> Self {
         let data = TempDir::new().unwrap();
         let identity = serde_json::json!({ "identities": [{
             "name": "test", "credentials": [{ "accessKey": KEY_ID, "secretKey": SECRET }], "actions": ["Admin"],
@@ -60,7 +68,7 @@ impl Server {
         server
     }
 
-    fn put(&self, key: &str, bytes: Vec<u8>) -> object_store::Result<()> {
+    pub fn put(&self, key: &str, bytes: Vec<u8>) -> object_store::Result<()> {
         self.runtime.block_on(self.client.put(&key.into(), bytes.into())).map(drop)
     }
 
@@ -73,17 +81,14 @@ impl Server {
         }
     }
 
-    fn content(&self, lake: &str, fleet: &Fleet) -> Content {
+    pub fn content(&self, lake: &str, fleet: &Fleet) -> Content {
         drop(std::fs::remove_dir_all(fleet.path(lake)));
         self.download(lake, fleet);
         Content::of(&fleet.path(lake))
     }
 
-    fn command(&self, fleet: &Fleet, arguments: &[&str]) -> Command {
-        let mut command = fleet.command(arguments);
-        command.env_clear().env("AWS_ENDPOINT_URL", &self.endpoint).env("AWS_ALLOW_HTTP", "true");
-        command.env("AWS_ACCESS_KEY_ID", KEY_ID).env("AWS_SECRET_ACCESS_KEY", SECRET);
-        command
+    pub fn command(&self, fleet: &Fleet, arguments: &[&str]) -> Command {
+        client_of(&self.endpoint, fleet.command(arguments))
     }
 
     fn run(&self, fleet: &Fleet, manifest: &str, lake: &str, options: &[&str]) -> Command {
@@ -121,6 +126,7 @@ fn s3_inputs_and_lakes_give_the_rows_of_a_local_run() {
     server.content("lake", &fleet).assert_equals(&expected);
     assert!(String::from_utf8(fleet.read("lake/views.sql")).unwrap().contains("'s3://fleet/lake/targets/dt=*/"));
     server.command(&fleet, &["report", "s3://fleet/lake", "--output", "report.html"]).succeeds();
+    assert!(fleet.command(&["report", "lake", "--output", "-"]).succeeds().as_bytes() == fleet.read("report.html"));
 
     for shard in ["0/2", "1/2"] {
         run("sharded", &["--shard", shard]).succeeds();

@@ -28,7 +28,7 @@ fn each_table_is_one_sorted_file_with_its_schema_even_when_empty() {
         assert!(names.eq(table.columns().iter().map(|column| &column.name)));
         assert!(file.schema().fields().iter().all(|field| !field.data_type().is_unsigned_integer()));
         let footer = file.metadata().file_metadata().key_value_metadata().unwrap();
-        assert!(footer.contains(&KeyValue::new("profmatch.schema_version".into(), "1".to_owned())));
+        assert!(footer.contains(&KeyValue::new("profmatch.schema_version".into(), "2".to_owned())));
         let groups = file.metadata().row_groups();
         assert!(
             groups.len() <= 1 && groups.iter().all(|it| matches!(it.column(0).compression(), Compression::ZSTD(_)))
@@ -56,6 +56,6 @@ fn a_missing_nullable_column_is_filled_and_a_newer_schema_is_refused() {
     fleet.run(&["--only", "router", "--no-cache"]).succeeds();
     assert_eq!(open(&fleet, Table::FunctionMatches).schema().fields().len(), columns);
     assert_eq!(fleet.rows(Table::FunctionMatches).len(), rows);
-    rewrite(&fleet, "2", columns);
+    rewrite(&fleet, "3", columns);
     assert!(fleet.run(&["--no-cache"]).fails().contains("upgrade profmatch"));
 }

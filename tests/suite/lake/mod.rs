@@ -2,5 +2,7 @@
 
 mod engines;
 mod files;
+mod model;
 mod reference;
+mod released;
 pub mod views;

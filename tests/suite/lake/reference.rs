@@ -33,6 +33,7 @@ fn reference() -> String {
             let sql_type = match column.r#type {
                 Type::Text => "VARCHAR",
                 Type::TextList => "VARCHAR[]",
+                Type::TextMap => "MAP(VARCHAR, VARCHAR)",
                 Type::Integer => "BIGINT",
                 Type::Real => "DOUBLE",
                 Type::Boolean => "BOOLEAN",

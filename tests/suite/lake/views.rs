@@ -11,27 +11,32 @@ use crate::batch::other_inputs;
 use crate::support::Expect;
 
 /// `steady` loses the same each night, `worse` is fresh until the last, `broken` then fails, `retired` has gone,
-/// and `checked` gets a profile of the build that it was repaired for.
+/// `thin` is so from the second, and `checked` gets a profile of the build that it was repaired for.
 pub fn three_nights() -> Fleet {
     let fleet = Fleet::demo();
     let entry = |name: &str, weight: u32, binary: &str, profile: &str| {
         let lossy = "skip_stage: [hash, call_graph, similar_name, content]";
         let keys = if name == "steady" { lossy } else { "" };
+        let team = if ["steady", "broken"].contains(&name) { "search" } else { "ads" };
         format!(
-            "  - {{ name: {name}, weight: {weight}, binary: {binary}/binary, profile: {profile}/profile.yaml, profile_date: 2026-12-23, {keys} }}\n"
+            "  - {{ name: {name}, weight: {weight}, binary: {binary}/binary, profile: {profile}/profile.yaml, profile_date: 2026-12-23, labels: {{ team: {team} }}, {keys} }}\n"
         )
     };
     let steady = entry("steady", 100, "stackvm/new", "stackvm/old");
-    fleet.list(&[
+    let early = [
         steady.clone(),
         entry("worse", 1, "stackvm/new", "stackvm/new"),
         entry("broken", 5, "router/new", "router/old"),
         entry("retired", 5, "wordfreq/new", "wordfreq/old"),
         entry("checked", 5, "router/new", "router/old"),
-    ]);
+    ];
+    let thin = entry("thin", 500, "router/new", "thin");
+    fleet.list(&[&early[..], &[entry("thin", 500, "router/old", "router/old")]].concat());
     fleet.run_on("2026-12-28", &[]).succeeds();
-    fleet.run_on("2027-01-01", &[]).succeeds();
+    fleet.list(&[&early[..], std::slice::from_ref(&thin)].concat());
+    fleet.run_on("2027-01-01", &[]).fails();
     fleet.list(&[
+        thin,
         steady,
         entry("worse", 1, "stackvm/new", "stackvm/old"),
         entry("broken", 5, "nowhere", "router/old"),
@@ -62,15 +67,30 @@ fn every_view_answers_its_question() {
     let lost = (weight("weight_weak") + weight("weight_dropped")) / weight("weight_total");
     assert!(lost > 0.0);
 
-    assert_eq!(ask("count(*), max(profile_age_days)", "target_history", ""), json!([[14, 10]]));
-    assert_eq!(ask("count(*), min(dt)", "latest_targets", ""), json!([[4, DATE]]));
+    assert_eq!(ask("count(*), max(profile_age_days)", "target_history", ""), json!([[17, 10]]));
+    assert_eq!(ask("count(*), min(dt)", "latest_targets", ""), json!([[5, DATE]]));
     assert_eq!(ask("target, last_seen", "missing_targets", ""), json!([["retired", "2027-01-01"]]));
     assert_eq!(
         ask("target, code, input, kept_last_good", "failures", ""),
-        json!([["broken", "unreadable_input", "nowhere/binary", true]])
+        json!([["thin", "thin", "thin/profile.yaml", true], ["broken", "unreadable_input", "nowhere/binary", true]])
     );
-    assert_eq!(ask("target", "reprofile_first", ""), json!([["steady"], ["worse"], ["checked"]]));
-    assert_eq!(ask(&format!("abs(priority - 100 * {lost}) < 1e-9"), "reprofile_first", "LIMIT 1"), json!([[true]]));
+    assert_eq!(ask("target", "reprofile_first", ""), json!([["thin"], ["steady"], ["worse"], ["checked"]]));
+    let priority = format!("abs(priority - 100 * {}) < 1e-9", weight("expected_loss"));
+    assert_eq!(ask(&priority, "reprofile_first", "WHERE target = 'steady'"), json!([[true]]));
+    assert_eq!(ask("dt", "newest_date", ""), json!([[DATE]]));
+    assert_eq!(ask("count(*)", "target_spans", "WHERE replaced_on IS NULL"), json!([[6]]));
+    assert_eq!(
+        ask("target, state, since, labels['team']", "needs_attention", ""),
+        json!([
+            ["thin", "held", "2027-01-01", "ads"],
+            ["broken", "failed", DATE, "search"],
+            ["retired", "missing", DATE, "ads"]
+        ])
+    );
+    assert_eq!(
+        ask("targets, failed, held, missing", "fleet_trend", ""),
+        json!([[6, 0, 0, 0], [6, 0, 1, 0], [5, 1, 2, 1]])
+    );
     assert_eq!(ask("target, previous_status", "regressions", ""), json!([["broken", "ok"], ["worse", "ok"]]));
     assert_eq!(
         ask("sum(weight_dropped)", "lost_functions", "WHERE target = 'steady'"),
@@ -89,8 +109,8 @@ fn every_view_answers_its_question() {
         json!([["native_remember/1"]])
     );
     assert_eq!(ask("count(*)", "new_hot_code", "WHERE target = 'checked'"), json!([[0]]));
-    assert_eq!(ask("stable_name, targets", "fleet_hot_functions", "WHERE stable_name = 'main'"), json!([["main", 3]]));
-    assert_eq!(ask("round(sum(fleet_weight), 6)", "fleet_hot_functions", ""), json!([[106.0]]));
+    assert_eq!(ask("stable_name, targets", "fleet_hot_functions", "WHERE stable_name = 'main'"), json!([["main", 4]]));
+    assert_eq!(ask("round(sum(fleet_weight), 6)", "fleet_hot_functions", ""), json!([[606.0]]));
     assert_eq!(
         ask("caller, rank", "hottest_callers", "WHERE target = 'worse' AND callee = 'find/1' LIMIT 2"),
         json!([["table_lookup", 1], ["table_put", 2]])
@@ -124,4 +144,13 @@ fn the_lakes_path_stays_text() {
         fleet.command(&["run", "fleet.yaml", "--out", lake]).succeeds();
     }
     assert_eq!(query(&fleet, lake, "SELECT count(*) AS n FROM targets"), [json!({ "n": 3 })]);
+}
+
+#[test]
+#[ignore = "needs duckdb"]
+fn folders_above_the_lake_give_no_values() {
+    let (fleet, lake) = (Fleet::demo(), "target=prod/dt=2020-01-01/status=live/lake");
+    fleet.command(&["run", "fleet.yaml", "--out", lake, "--date", DATE, "--only", "router"]).succeeds();
+    let rows = query(&fleet, lake, "SELECT dt, target, status FROM latest_targets");
+    assert_eq!(rows, [json!({ "dt": DATE, "target": "router", "status": "ok" })]);
 }

@@ -1,0 +1,38 @@
+//! The one place that decides whether a result may reach builds.
+
+use super::job::Judgement;
+use crate::repair::Verdict;
+use crate::support::Problem;
+
+/// What an owner asks of a result, beyond its being usable.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Gates {
+    pub fail_on: Option<Verdict>,
+    pub max_loss: Option<f64>,
+}
+
+impl Gates {
+    /// Why the result must be held, if it must.
+    pub(super) fn stop(&self, judged: &Judgement) -> Option<Problem> {
+        let Judgement { verdict, reason, expected_loss, refusal } = judged;
+        if refusal.is_some() {
+            return refusal.clone();
+        }
+        let name = verdict.name();
+        if matches!(verdict, Verdict::Thin | Verdict::WrongBinary) {
+            let remedy = "record a new profile of this program, under a real workload";
+            return Some(Problem::new(name, format!("the verdict is `{name}`: {reason}"), remedy));
+        }
+        let remedy = "record a new profile, or loosen the gate";
+        if let Some(gate) = self.fail_on.filter(|gate| verdict.fails(*gate)) {
+            return Some(Problem::new(
+                "fail_on",
+                format!("`{name}` fails --fail-on {}: {reason}", gate.name()),
+                remedy,
+            ));
+        }
+        let limit = self.max_loss.filter(|limit| expected_loss > limit)?;
+        let cause = format!("the expected loss of {expected_loss:.4} is above the max_loss of {limit}");
+        Some(Problem::new("max_loss", cause, remedy))
+    }
+}

@@ -1,0 +1,19 @@
+//! Which build a profile says that it was recorded on.
+
+use std::path::Path;
+
+use super::text;
+
+/// In lower-case hex, from the start of the file alone. Only YAML has one, and only if the binary did.
+pub fn recorded_build_id(path: &Path) -> Option<String> {
+    const KEY: &str = "binary-build-id";
+    let start = text::start_of(path).ok()?;
+    let start = String::from_utf8_lossy(&start);
+    let value = start.split_once(KEY)?.1.trim_start_matches(['\'', '"', ' ']).strip_prefix(':')?;
+    let id = value
+        .trim_start()
+        .trim_start_matches(['\'', '"'])
+        .split(['\'', '"', ' ', '\t', ',', '}', '\r', '\n'])
+        .next()?;
+    (!id.is_empty() && id.bytes().all(|byte| byte.is_ascii_hexdigit())).then(|| id.to_ascii_lowercase())
+}
