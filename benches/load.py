@@ -49,9 +49,10 @@ def main() -> None:
         write_large_yaml((args.build / "profile.yaml").read_text(), large, args.megabytes * 10**6)
         print(f"YAML, {large.stat().st_size / 1e6:.0f} MB:", measure([*repair, f"--profile={large}"], REFUSAL))
 
-        fdata = (args.build / "profile.fdata").resolve()
-        for number in range(args.files):
-            (folder / f"{number}.fdata").symlink_to(fdata)
+        fdata = folder / "0.fdata"
+        fdata.write_bytes((args.build / "profile.fdata").read_bytes())
+        for number in range(1, args.files):
+            (folder / f"{number}.fdata").hardlink_to(fdata)
         (folder / "last.fdata").write_text(f"0 [unknown] 0 1 main 0 0 {TOO_LARGE}\n")
         size = f"{args.files} files, {args.files * fdata.stat().st_size / 1e6:.0f} MB"
         print(f"fdata, {size}:", measure([*repair, "--profile", *map(str, folder.glob("*.fdata"))], REFUSAL))

@@ -1,11 +1,13 @@
 //! What the fuzz targets share.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::{fs, io};
 
 use profmatch::binary::{Binary, OpenOptions};
 use profmatch::support::Problem;
 use profmatch::profile::{self, Builds, Profile, yaml};
+use profmatch::stacks::{self, Labels, Options};
 use tempfile::NamedTempFile;
 
 /// Runs parallel work on the fuzzer's own thread, so that an input's coverage is repeatable.
@@ -45,6 +47,18 @@ pub fn load(path: &Path, binary: &Binary) {
         check_indices(&loaded.profile);
         yaml::write(&loaded.profile, None, &mut io::sink()).unwrap();
     }
+}
+
+/// Reads what perf recorded, in either form, as a profile and as stacks.
+pub fn read_recording(bytes: &[u8]) {
+    static BINARY: LazyLock<Binary> = LazyLock::new(|| open("tests/fixtures/stacks/tails"));
+    let file = file_of(bytes);
+    load(file.path(), &BINARY);
+    let options = Options { keep_order: true, ..Options::default() };
+    let Some(stacks) = accepted(stacks::recover(&BINARY, file.path(), &options)) else { return };
+    assert!(stacks.stacks.iter().all(|stack| !stack.frames.is_empty() && stack.count <= stacks.sample_count()));
+    stacks::write_folded(&stacks, &Labels::new(&stacks, &BINARY, true), &mut io::sink()).unwrap();
+    stacks::write_samples(&stacks, &BINARY, &mut io::sink()).unwrap();
 }
 
 /// What a repair relies on.

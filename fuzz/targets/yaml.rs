@@ -5,16 +5,16 @@
 use std::sync::LazyLock;
 
 use profmatch::binary::Binary;
-use profmatch::profile::{Profile, yaml};
+use profmatch::profile::{Loaded, Profile, yaml};
 use profmatch_fuzz::{file_of, load, open, use_one_thread};
 
 static BINARY: LazyLock<Binary> = LazyLock::new(|| open("tests/fixtures/propeller/old"));
 
 libfuzzer_sys::fuzz_target!(init: use_one_thread(), |text: &[u8]| {
-    let Ok(profile) = yaml::read(text, &mut Vec::new()) else { return };
+    let Ok(Loaded { profile, .. }) = yaml::read(text) else { return };
     let written = to_yaml(&profile);
-    assert_eq!(to_yaml(&yaml::read_generally(text).unwrap()), written);
-    assert_eq!(yaml::read(written.as_bytes(), &mut Vec::new()).unwrap().weight(), profile.weight());
+    assert_eq!(to_yaml(&yaml::read_generally(text).unwrap().profile), written);
+    assert_eq!(yaml::read(written.as_bytes()).unwrap().profile.weight(), profile.weight());
     load(file_of(text).path(), &BINARY);
 });
 

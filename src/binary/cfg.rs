@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::FuncId;
+use super::ids::{FuncId, rows};
 
 /// Blocks are in address order, which is how a profile numbers them unless it says `dfs-order`.
 #[derive(Clone, Debug, Default)]
@@ -196,8 +196,4 @@ impl Cfg {
         let index = self.blocks.partition_point(|block| block.offset <= offset).checked_sub(1)?;
         (offset - self.blocks[index].offset < self.blocks[index].size).then_some(index as u32)
     }
-}
-
-pub(crate) fn rows(range: &Range<u32>) -> Range<usize> {
-    range.start as usize..range.end as usize
 }

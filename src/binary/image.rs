@@ -6,20 +6,24 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::abi::Abi;
 use super::cfg::Callee;
-use super::decoder::Decoder;
 use super::elf::{
-    self, DynamicRelocations, Elf, RelocationKind, Relocations, StaticRelocations, Symbols, find_debug_file,
+    self, DynamicRelocations, Elf, RelocationKind, Relocations, StaticRelocations, SymbolTable, Symbols,
+    find_debug_file, mini_debug_info,
 };
-use super::functions::{self, Details, FuncId, Functions};
+use super::functions::{self, Details, Functions};
+use super::ids::FuncId;
 use crate::support::Problem;
 
 pub struct Image {
     pub elf: Arc<Elf>,
     /// The file with the DWARF: the binary itself, unless it has a separate debug file.
     pub debug: Arc<Elf>,
-    pub decoder: Box<dyn Decoder>,
+    pub abi: &'static dyn Abi,
     pub symbols: Symbols,
+    /// Whether the symbols are those of `.gnu_debugdata`, which llvm-bolt does not read.
+    pub has_mini_symbols: bool,
     pub dynamic: DynamicRelocations,
     /// Present if it was linked with `--emit-relocs`.
     pub relocations: Option<StaticRelocations>,
@@ -45,20 +49,30 @@ impl Body<'_> {
 }
 
 impl Image {
-    pub fn new(elf: Elf, debug_dirs: &[PathBuf], decoder: Box<dyn Decoder>) -> Result<Self, Problem> {
+    pub fn new(elf: Elf, debug_dirs: &[PathBuf], abi: &'static dyn Abi) -> Result<Self, Problem> {
         let elf = Arc::new(elf);
         let debug = find_debug_file(&elf, debug_dirs)?.map_or_else(|| elf.clone(), Arc::new);
         // Stripping only the debug data also takes the file symbols, which the debug file keeps.
         let with_symbols = if debug.section(".symtab").is_some() { &debug } else { &elf };
+        let mini = match with_symbols.section(".symtab") {
+            Some(_) => None,
+            None => mini_debug_info(&elf).map(Arc::new),
+        };
+        let has_mini_symbols = mini.is_some();
+        let tables = match &mini {
+            // MiniDebugInfo leaves out the symbols that the loader has.
+            Some(mini) => vec![SymbolTable::full(mini), SymbolTable::dynamic(&elf)],
+            None => vec![SymbolTable::full(with_symbols)],
+        };
         let relocations = || StaticRelocations::read(&elf).or_else(|| StaticRelocations::read(&debug));
         let (symbols, (frames, dynamic, relocations)) = rayon::join(
-            || Symbols::read(with_symbols, |name| decoder.marks_data(name)),
+            || Symbols::read(tables, |name| abi.marks_data(name)),
             || (elf::frames(&elf), DynamicRelocations::read(&elf), relocations()),
         );
         let symbols = symbols?;
-        let stubs_in = |section: &str, address, code: &[u8]| decoder.plt_stubs(section, address, code);
+        let stubs_in = |section: &str, address, code: &[u8]| abi.plt_stubs(section, address, code);
         let functions = functions::discover(&elf, &symbols, &frames, &dynamic, stubs_in);
-        Ok(Self { elf, debug, decoder, symbols, dynamic, relocations, functions })
+        Ok(Self { elf, debug, abi, has_mini_symbols, symbols, dynamic, relocations, functions })
     }
 
     pub fn body(&self, id: FuncId) -> Body<'_> {
@@ -114,7 +128,7 @@ impl Image {
     pub fn slot(&self, address: u64) -> Callee {
         let (content, import) = match self.dynamic.at(address) {
             Some((relocation, name)) => {
-                let is_resolved = self.decoder.relocation_kind(relocation.r_type) == RelocationKind::Resolved
+                let is_resolved = self.abi.relocation_kind(relocation.r_type) == RelocationKind::Resolved
                     || relocation.symbol_type == object::elf::STT_GNU_IFUNC;
                 ((!is_resolved).then(|| relocation.target()), if name.is_empty() { 0 } else { xxh3_64(name) })
             }
@@ -124,7 +138,10 @@ impl Image {
         let is_constant = self.elf.section_at(address).is_some_and(|section| {
             !section.is_writable() || section.name.starts_with(".got") || section.name.starts_with(".data.rel.ro")
         });
-        let function = content.filter(|_| is_constant).and_then(|content| self.functions.containing(content));
+        let function = match content {
+            Some(content) if is_constant => self.functions.containing(content),
+            _ => None,
+        };
         Callee::Slot { function, import }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cfg::{Condition, Instruction, Role};
-use super::functions::FuncId;
+use super::ids::FuncId;
 use super::opcodes::Spelling;
 
 #[derive(Default)]
@@ -114,7 +114,7 @@ impl Listing {
 
     /// Gives an instruction another opcode, whose name is as long.
     pub fn rename(&mut self, row: usize, opcode: u16, spelling: &Spelling) {
-        (self.instructions[row].opcode, self.instructions[row].mnemonic) = (opcode, spelling.rank);
+        (self.instructions[row].opcode, self.instructions[row].mnemonic) = (opcode, spelling.mnemonic_id);
         let name = spelling.name.bytes;
         self.strict_text[self.strict_starts[row] as usize..][..name.len()].copy_from_slice(name);
     }
@@ -130,7 +130,9 @@ impl Listing {
             self.strict_text.copy_within(stretch.end..next, stretch.start - erased);
             erased += stretch.len();
         }
-        starts.for_each(|start| *start -= erased as u32);
+        for start in starts {
+            *start -= erased as u32;
+        }
         self.strict_text.truncate(self.strict_text.len() - erased);
     }
 

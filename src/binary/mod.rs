@@ -13,6 +13,8 @@
 //! ```
 
 mod aarch64;
+mod abi;
+mod architectures;
 mod bolted;
 mod build;
 mod cfg;
@@ -20,10 +22,14 @@ mod decoder;
 mod dwarf;
 mod elf;
 mod functions;
+mod ids;
 mod image;
 mod listing;
+mod load_map;
 mod opcodes;
 mod references;
+mod refusals;
+mod thunks;
 mod x86_64;
 
 use std::borrow::Cow;
@@ -33,12 +39,20 @@ use std::sync::OnceLock;
 use anyhow::Result;
 pub use bolted::{Origin, Translation};
 pub use cfg::*;
+use decoder::Decoder;
 pub use dwarf::{InlineFrame, LineRow, Lines, plain_name_hash};
 pub use elf::Architecture;
 use elf::Elf;
-pub use functions::{FuncId, Function};
+pub use functions::Function;
+pub use ids::FuncId;
+pub(crate) use ids::rows;
 use image::Image;
+pub use load_map::LoadMap;
+pub use opcodes::{DEFAULT_RELEASE, RELEASES};
 use references::References;
+use refusals::check_is_original;
+pub(crate) use refusals::without_symbols;
+pub use thunks::Thunk;
 
 use crate::names;
 use crate::support::Problem;
@@ -48,7 +62,7 @@ use crate::support::Problem;
 pub struct OpenOptions {
     /// Where to look for the debug file of a stripped binary.
     pub debug_dirs: Vec<PathBuf>,
-    /// The llvm-bolt release whose hashes to compute; the newest if `None`.
+    /// The llvm-bolt release whose hashes to compute; 22 if `None`.
     pub bolt_version: Option<u32>,
 }
 
@@ -60,9 +74,11 @@ pub fn debug_file(path: &Path, options: &OpenOptions) -> Option<PathBuf> {
 /// An ELF executable or shared library, with its functions.
 pub struct Binary {
     image: Image,
+    decoder: Box<dyn Decoder>,
     references: References,
     cfgs: Vec<OnceLock<Option<Box<Cfg>>>>,
     dwarf: OnceLock<Option<dwarf::DebugData>>,
+    debug_frames: OnceLock<elf::DebugFrames>,
 }
 
 impl Binary {
@@ -70,18 +86,29 @@ impl Binary {
     pub fn open(path: &Path, options: &OpenOptions) -> Result<Self> {
         let elf = Elf::open(path)?;
         check_is_original(&elf).map_err(|problem| problem.in_file(path))?;
-        let release = options.bolt_version.unwrap_or(opcodes::RELEASES[0]);
-        if !opcodes::RELEASES.contains(&release) {
+        let release = options.bolt_version.unwrap_or(DEFAULT_RELEASE);
+        if !RELEASES.contains(&release) {
             let cause = format!("the hashes of llvm-bolt {release} are not known");
-            return Err(Problem::new("unknown_bolt_version", cause, "choose release 19 or 22").into());
+            return Err(Problem::new("unknown_bolt_version", cause, "choose a release from 18 to 23").into());
         }
-        let decoder = decoder::for_architecture(elf.architecture, release);
-        let image = Image::new(elf, &options.debug_dirs, decoder)?;
+        let (abi, decoder) = (architectures::abi(elf.architecture), architectures::decoder(elf.architecture, release));
+        let image = Image::new(elf, &options.debug_dirs, abi)?;
         if image.functions.rows.iter().all(|function| function.is_plt_stub) {
             return Err(without_symbols("no_functions", "has neither symbols nor unwind data").in_file(path).into());
         }
         let cfgs = image.functions.rows.iter().map(|_| OnceLock::new()).collect();
-        Ok(Self { references: References::find(&image), image, cfgs, dwarf: OnceLock::new() })
+        let references = References::find(&image, &*decoder);
+        Ok(Self { image, decoder, references, cfgs, dwarf: OnceLock::new(), debug_frames: OnceLock::new() })
+    }
+
+    /// The llvm-bolt release whose hashes it gives.
+    pub fn release(&self) -> u32 {
+        self.decoder.release()
+    }
+
+    /// How it lies in memory.
+    pub fn load_map(&self) -> LoadMap<'_> {
+        LoadMap(&self.image)
     }
 
     /// As it was given to [`Binary::open`].
@@ -110,7 +137,19 @@ impl Binary {
 
     /// Whether neither it nor a debug file has symbols, so that its functions are named by their addresses.
     pub fn is_stripped(&self) -> bool {
-        self.image.symbols.sorted.is_empty()
+        !self.image.symbols.sorted.iter().any(|symbol| symbol.kind == elf::SymbolKind::Function)
+    }
+
+    /// Fails unless it has the names that llvm-bolt and linkers will know its functions by.
+    pub fn require_symbols(&self) -> Result<(), Problem> {
+        let cause = if self.image.has_mini_symbols {
+            "is stripped, and its .gnu_debugdata lacks the relocations and symbols that llvm-bolt and linkers go by"
+        } else if self.is_stripped() {
+            "is stripped and no debug file was found, so nothing made for it would name a real function"
+        } else {
+            return Ok(());
+        };
+        Err(without_symbols("stripped_binary", cause).in_file(self.path()))
     }
 
     /// The address of the code at this offset in the file.
@@ -120,8 +159,11 @@ impl Binary {
 
     /// Whether the function's own frame is in the chain of frame pointers at this address; `None` without unwind data.
     pub fn has_frame_at(&self, address: u64) -> Option<bool> {
-        let frame = self.image.functions.details[self.containing(address)?.index()].frame?;
-        self.image.decoder.has_frame(&|register| elf::frame_rule(&self.image.elf, frame, address, register))
+        let frame = self.image.functions.details[self.containing(address)?.index()].frame;
+        self.image.abi.has_frame(&|register| match frame {
+            Some(frame) => elf::frame_rule(&self.image.elf, frame, address, register),
+            None => self.debug_frames.get_or_init(|| elf::DebugFrames::read(&self.image.debug)).rule(address, register),
+        })
     }
 
     /// The names of the symbols outside the code.
@@ -135,6 +177,12 @@ impl Binary {
     pub fn section(&self, name: &str) -> Option<&[u8]> {
         let mut files = [&self.image.elf, &self.image.debug].into_iter();
         files.find_map(|elf| elf.section(name).filter(|section| section.has_contents()).map(|s| elf.contents(s)))
+    }
+
+    /// Like [`Self::section`], but inflated if it is compressed.
+    pub fn inflated_section(&self, name: &str) -> Option<Cow<'_, [u8]>> {
+        let mut files = [&self.image.elf, &self.image.debug].into_iter();
+        files.find(|elf| elf.section(name).is_some_and(elf::Section::has_contents))?.inflated(name)
     }
 
     /// In address order, PLT stubs included.
@@ -172,11 +220,25 @@ impl Binary {
         self.image.functions.details[fragment.index()].parent
     }
 
+    /// The function in whose stack frame this code runs: itself, unless it is a fragment or a basic-block section.
+    pub fn frame_owner(&self, id: FuncId) -> FuncId {
+        let details = &self.image.functions.details[id.index()];
+        details.parent.or(details.section_of).unwrap_or(id)
+    }
+
+    /// What the function stands for, if a compiler or a linker added it to carry calls.
+    pub fn thunk(&self, id: FuncId) -> Option<Thunk> {
+        Thunk::named(names::symbol(&self.function(id).name))
+    }
+
     /// The function of this binary that a PLT stub or a linker's veneer leads to.
     pub fn stub_target(&self, id: FuncId) -> Option<FuncId> {
         match self.image.functions.details[id.index()].slot.map(|slot| self.image.slot(slot)) {
             Some(Callee::Slot { function, .. }) => function.filter(|&target| !self.function(target).is_plt_stub),
-            _ => self.containing(self.image.decoder.veneer_target(&self.image.body(id))?),
+            _ => {
+                let is_named = self.thunk(id) == Some(Thunk::Veneer);
+                self.containing(self.decoder.veneer_target(&self.image.body(id), is_named)?)
+            }
         }
     }
 
@@ -192,12 +254,15 @@ impl Binary {
 
     /// Decoded on first use and kept. `None` where llvm-bolt builds no CFG.
     pub fn cfg(&self, id: FuncId) -> Option<&Cfg> {
-        (!build::is_skipped(&self.image, id)).then(|| self.any_cfg(id))?.filter(|cfg| !cfg.is_skipped)
+        if build::is_skipped(&self.image, id) {
+            return None;
+        }
+        self.any_cfg(id).filter(|cfg| !cfg.is_skipped)
     }
 
     /// Like [`Self::cfg`], but also for the functions that llvm-bolt could read and chooses not to.
     pub fn any_cfg(&self, id: FuncId) -> Option<&Cfg> {
-        self.cfgs[id.index()].get_or_init(|| build::cfg(&self.image, &self.references, id).map(Box::new)).as_deref()
+        self.cfgs[id.index()].get_or_init(|| self.build_cfg(&*self.decoder, id).map(Box::new)).as_deref()
     }
 
     /// Like [`Self::cfg`], but keeps nothing new: for a pass over functions of which few are needed again.
@@ -205,15 +270,25 @@ impl Binary {
         if self.cfgs[id.index()].get().is_some() || build::is_skipped(&self.image, id) {
             return self.cfg(id).map(Cow::Borrowed);
         }
-        build::cfg(&self.image, &self.references, id).filter(|cfg| !cfg.is_skipped).map(Cow::Owned)
+        self.build_cfg(&*self.decoder, id).filter(|cfg| !cfg.is_skipped).map(Cow::Owned)
+    }
+
+    /// Builds CFGs with the opcode names and operands of another of the [`RELEASES`], to tell which wrote a profile.
+    pub(crate) fn cfgs_as_of(&self, release: u32) -> impl Fn(FuncId) -> Option<Cfg> + Sync {
+        let decoder = architectures::decoder(self.architecture(), release);
+        move |id| self.build_cfg(&*decoder, id)
+    }
+
+    fn build_cfg(&self, decoder: &dyn Decoder, id: FuncId) -> Option<Cfg> {
+        build::cfg(&self.image, decoder, &self.references, id)
     }
 
     /// The blocks in the order that a `dfs-order` profile numbers them, and the function hash in that order.
     /// Blocks that no entry reaches have no number.
     pub fn dfs_order(&self, cfg: &Cfg) -> (Vec<u32>, u64) {
-        let order = build::depth_first_order(&*self.image.decoder, cfg);
+        let order = build::depth_first_order(&*self.decoder, cfg);
         let code = order.iter().map(|&block| cfg.instructions_in(&cfg.blocks[block as usize]));
-        let hash = build::function_hash(&*self.image.decoder, code);
+        let hash = build::function_hash(&*self.decoder, code);
         (order, hash)
     }
 
@@ -254,26 +329,4 @@ impl Binary {
     fn debug_data(&self) -> Option<&dwarf::DebugData> {
         self.dwarf.get_or_init(|| dwarf::DebugData::read(&self.image.debug)).as_ref()
     }
-}
-
-/// The problem of a binary that was stripped, with the remedy.
-pub(crate) fn without_symbols(code: &str, cause: &str) -> Problem {
-    Problem::new(code, cause, "give the unstripped binary, or the folder of its debug file with --debug-dir")
-}
-
-fn check_is_original(elf: &Elf) -> Result<(), Problem> {
-    if elf.section(".note.bolt_info").is_some() || elf.section(".bolt.org.text").is_some() {
-        let remedy =
-            "give the binary that was llvm-bolt's input; samples taken on this one need it as the bolted binary";
-        return Err(Problem::new("bolted_binary", "has already been optimised by BOLT", remedy));
-    }
-    let mut code = elf.sections.iter().filter(|section| section.is_loaded() && section.is_code() && section.size > 0);
-    if code.clone().next().is_none() {
-        return Err(elf::unsupported("has no section of code", "give a program or library with its section headers"));
-    }
-    if !code.any(elf::Section::has_contents) {
-        let remedy = "give the binary itself, and this file's folder with --debug-dir";
-        return Err(elf::unsupported("is a debug file, without the code", remedy));
-    }
-    Ok(())
 }

@@ -1,9 +1,13 @@
 //! The form of the generated tables in `datasets/opcodes`, which is the same for every architecture.
 
-/// The llvm-bolt releases that the tables describe, newest first.
-pub const RELEASES: [u32; 2] = [22, 19];
+use std::ops::RangeInclusive;
 
-/// Every rank is below this.
+/// The llvm-bolt releases that the tables describe.
+pub const RELEASES: RangeInclusive<u32> = 18..=23;
+/// The release to go by where nothing tells.
+pub const DEFAULT_RELEASE: u32 = 22;
+
+/// Every mnemonic's id is below this.
 pub const MOST_MNEMONICS: usize = 2560;
 
 /// What an opcode adds to BOLT's hashes.
@@ -11,8 +15,8 @@ pub const MOST_MNEMONICS: usize = 2560;
 pub struct Spelling {
     pub name: Text,
     pub mnemonic: Text,
-    /// The mnemonic's place in byte order; 0 if the loose hash leaves it out.
-    pub rank: u16,
+    /// 0 if the loose hash leaves the mnemonic out.
+    pub mnemonic_id: u16,
 }
 
 /// A short string that is quick to append: hashing spends much of its time on that.
@@ -45,16 +49,16 @@ pub fn lines(table: &'static str, release: u32) -> impl Iterator<Item = (&'stati
     table.lines().skip(1).filter_map(move |line| {
         let (key, rest) = line.split_once('\t')?;
         let (only, rest) = rest.split_once('\t')?;
-        (only.is_empty() || only.parse() == Ok(release)).then_some((key, rest))
+        (only.is_empty() || only.split(' ').any(|listed| listed.parse() == Ok(release))).then_some((key, rest))
     })
 }
 
 /// An opcode's spelling and the words that say where its operands come from.
 pub fn parse_opcode(columns: &'static str) -> Option<(Spelling, impl Iterator<Item = &'static str>)> {
     let mut columns = columns.split('\t');
-    let rank = columns.next()?.parse().ok().filter(|&rank| usize::from(rank) < MOST_MNEMONICS)?;
+    let mnemonic_id = columns.next()?.parse().ok().filter(|&id| usize::from(id) < MOST_MNEMONICS)?;
     let (name, mnemonic) = (Text::new(columns.next()?), Text::new(columns.next()?));
-    Some((Spelling { name, mnemonic, rank }, columns.next()?.split_whitespace()))
+    Some((Spelling { name, mnemonic, mnemonic_id }, columns.next()?.split_whitespace()))
 }
 
 pub fn parse_list(numbers: &str) -> Vec<i64> {

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::decoder::{Survey, TableStart};
+use super::decoder::{Decoder, Survey, TableStart};
 use super::elf::{RelocationKind, call_ranges};
-use super::functions::FuncId;
+use super::ids::FuncId;
 use super::image::Image;
 
 /// Every list is sorted.
@@ -23,13 +23,14 @@ pub struct References {
 }
 
 impl References {
-    pub fn find(image: &Image) -> Self {
-        let (survey, (entries, labels)) = rayon::join(|| survey(image), || relocated(image));
+    pub fn find(image: &Image, decoder: &dyn Decoder) -> Self {
+        let (survey, (entries, labels)) =
+            rayon::join(|| survey(image, decoder), || relocated(image, decoder.release()));
         let Survey { entries: jumped_to, mut tables, dispatchers, dead_ends } = survey;
         tables.sort_unstable();
         let mut references = Self { entries, labels, tables, entangled: Vec::new(), dead_ends };
         references.entries.extend(jumped_to.iter().chain(&image.functions.inner_symbols));
-        references.follow_tables(image, &dispatchers);
+        references.follow_tables(image, decoder, &dispatchers);
         references.follow_exceptions(image);
         references.entries.sort_unstable();
         references.entries.dedup();
@@ -39,10 +40,10 @@ impl References {
     }
 
     /// A table's targets are entries where they lie in another fragment, or where fragments share the table.
-    fn follow_tables(&mut self, image: &Image, dispatchers: &[FuncId]) {
+    fn follow_tables(&mut self, image: &Image, decoder: &dyn Decoder, dispatchers: &[FuncId]) {
         let split = dispatchers.par_iter().filter(|id| image.functions.details[id.index()].is_split);
         let tables = split.flat_map_iter(|&id| {
-            let listing = image.decoder.list(image, &image.body(id), &self.tables);
+            let listing = decoder.list(image, &image.body(id), &self.tables);
             listing.into_iter().flat_map(|listing| listing.tables).map(move |table| (id, table))
         });
         let mut tables: Vec<_> = tables.collect();
@@ -53,7 +54,9 @@ impl References {
                 let Some(holder) = image.functions.containing(target) else { continue };
                 let whole = image.functions.whole(holder);
                 if whole == image.functions.whole(*user) && (holder != *user || users.len() > 1) {
-                    self.entries.extend(image.functions.surrounding(target).map(|_| target));
+                    if image.functions.surrounding(target).is_some() {
+                        self.entries.push(target);
+                    }
                     self.entangled.push(whole);
                 }
             }
@@ -92,10 +95,10 @@ fn within<T>(sorted: &[T], addresses: Range<u64>, address: impl Fn(&T) -> u64) -
     &rest[..rest.partition_point(|item| address(item) < addresses.end)]
 }
 
-fn survey(image: &Image) -> Survey {
+fn survey(image: &Image, decoder: &dyn Decoder) -> Survey {
     let functions = image.functions.rows.par_iter().enumerate().filter(|(_, function)| !function.is_plt_stub);
     let surveys = functions.fold(Survey::default, |mut found, (row, _)| {
-        image.decoder.survey(image, &image.body(FuncId(row as u32)), &mut found);
+        decoder.survey(image, &image.body(FuncId(row as u32)), &mut found);
         found
     });
     surveys.reduce(Survey::default, |mut all, more| {
@@ -108,16 +111,21 @@ fn survey(image: &Image) -> Survey {
 }
 
 /// The entries and the labels that relocations give.
-fn relocated(image: &Image) -> (Vec<u64>, Vec<(u64, bool)>) {
-    let (kind, functions) = (|r_type| image.decoder.relocation_kind(r_type), &image.functions);
-    let rebased = image.dynamic.all().filter(|relocation| kind(relocation.r_type) == RelocationKind::Rebased);
-    let targets = rebased.map(|relocation| relocation.target());
-    let mut entries: Vec<u64> = targets.filter(|&target| functions.surrounding(target).is_some()).collect();
-
-    let mut labels = Vec::new();
+fn relocated(image: &Image, release: u32) -> (Vec<u64>, Vec<(u64, bool)>) {
+    let (kind, functions) = (|r_type| image.abi.relocation_kind(r_type), &image.functions);
+    let (mut entries, mut labels) = (Vec::new(), Vec::new());
+    if release >= 21 {
+        let rebased = image.dynamic.all().filter(|relocation| kind(relocation.r_type) == RelocationKind::Rebased);
+        for target in rebased.map(|relocation| relocation.target()).filter(|&it| functions.surrounding(it).is_some()) {
+            // The labels of a computed goto are secondary entries only in releases 21 and 22.
+            if release >= 23 { labels.push((target, true)) } else { entries.push(target) }
+        }
+    }
     // In a binary that can be loaded anywhere, the loader has a relocation for every address.
-    let are_overridden = image.decoder.loader_overrides_linker() && image.elf.is_position_independent;
-    let kept = image.relocations.iter().filter(|_| !are_overridden).flat_map(|relocations| relocations.all());
+    if image.abi.loader_overrides_linker() && image.elf.is_position_independent {
+        return (entries, labels);
+    }
+    let kept = image.relocations.iter().flat_map(|relocations| relocations.all());
     for relocation in kept.filter(|relocation| kind(relocation.r_type) == RelocationKind::Address) {
         let target = relocation.target();
         let Some(holder) = functions.surrounding(target) else { continue };

@@ -4,6 +4,8 @@ use anyhow::{Result, ensure};
 use polars::prelude::{IntoGroupsType, UInt64Chunked};
 use rayon::prelude::*;
 
+use crate::support::Ragged;
+
 /// A function: its bytes, and how often it was entered.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Node {
@@ -23,7 +25,7 @@ pub struct Call {
 }
 
 /// All calls from one function to another.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Arc {
     pub caller: u32,
     pub callee: u32,
@@ -38,12 +40,10 @@ pub struct Arc {
 #[derive(Clone, Debug)]
 pub struct CallGraph {
     nodes: Vec<Node>,
-    /// By caller, then callee. Node `n` is the caller in rows `first_out[n]..first_out[n + 1]`.
-    arcs: Vec<Arc>,
-    first_out: Vec<u32>,
-    /// Rows of `arcs` by callee, then caller, divided among the nodes by `first_in`.
-    incoming: Vec<u32>,
-    first_in: Vec<u32>,
+    /// By caller, then callee.
+    outgoing: Ragged<u32, Arc>,
+    /// Rows of all the arcs, by callee, then caller.
+    incoming: Ragged<u32, u32>,
 }
 
 impl CallGraph {
@@ -52,16 +52,9 @@ impl CallGraph {
         let known = |call: &Call| (call.caller.max(call.callee) as usize) < nodes.len();
         ensure!(calls.iter().all(known), "a call names a function that is not in the call graph");
         let arcs = sum_calls(&nodes, calls)?;
-        let first_out = first_rows(nodes.len(), arcs.iter().map(|arc| arc.caller));
-        let first_in = first_rows(nodes.len(), arcs.iter().map(|arc| arc.callee));
-        let mut next = first_in.clone();
-        let mut incoming = vec![0; arcs.len()];
-        for (row, arc) in arcs.iter().enumerate() {
-            let place = &mut next[arc.callee as usize];
-            incoming[*place as usize] = row as u32;
-            *place += 1;
-        }
-        Ok(Self { nodes, arcs, first_out, incoming, first_in })
+        let outgoing = Ragged::group(nodes.len(), arcs.iter().map(|&arc| (arc.caller, arc)));
+        let incoming = Ragged::group(nodes.len(), arcs.iter().map(|arc| arc.callee).zip(0..));
+        Ok(Self { nodes, outgoing, incoming })
     }
 
     pub(crate) fn nodes(&self) -> &[Node] {
@@ -70,17 +63,17 @@ impl CallGraph {
 
     /// By caller, then callee.
     pub fn arcs(&self) -> &[Arc] {
-        &self.arcs
+        self.outgoing.values()
     }
 
     /// The arcs out of `node`, by callee.
     pub fn callees(&self, node: u32) -> impl ExactSizeIterator<Item = &Arc> + Clone {
-        self.arcs[rows(&self.first_out, node)].iter()
+        self.outgoing.of(node).iter()
     }
 
     /// The arcs into `node`, by caller.
     pub fn callers(&self, node: u32) -> impl ExactSizeIterator<Item = &Arc> + Clone {
-        self.incoming[rows(&self.first_in, node)].iter().map(|&row| &self.arcs[row as usize])
+        self.incoming.of(node).iter().map(|&row| &self.arcs()[row as usize])
     }
 
     /// The node's samples, raised to its incoming weight: a function runs at least as often as it is called.
@@ -110,16 +103,4 @@ fn sum_calls(nodes: &[Node], calls: Vec<Call>) -> Result<Vec<Arc>> {
     let mut arcs: Vec<_> = arcs.collect();
     arcs.par_sort_unstable_by_key(|arc| (arc.caller, arc.callee));
     Ok(arcs)
-}
-
-/// Where each node's rows start once they are sorted by owner, and then where the last ends.
-fn first_rows(node_count: usize, owners: impl Iterator<Item = u32>) -> Vec<u32> {
-    let mut first = vec![0; node_count + 1];
-    owners.for_each(|owner| first[owner as usize + 1] += 1);
-    (0..node_count).for_each(|node| first[node + 1] += first[node]);
-    first
-}
-
-fn rows(first: &[u32], node: u32) -> std::ops::Range<usize> {
-    first[node as usize] as usize..first[node as usize + 1] as usize
 }

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::Path;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ProfiledCalls;
-use crate::binary::{Binary, FuncId};
+use crate::binary::{Binary, FuncId, Thunk};
 use crate::names;
 use crate::support::Problem;
 use crate::support::files;
@@ -38,12 +38,11 @@ pub fn read_order(path: &Path) -> Result<Vec<String>, Problem> {
 
 /// The name by which lld knows a function before it links, if the function has one by then.
 pub(crate) fn linker_name(binary: &Binary, id: FuncId) -> Option<&str> {
-    const MADE_BY_TOOLS: [&str; 5] =
-        ["__BOLT_FDE_FUNCat", "__AArch64ADRPThunk_", "__AArch64AbsLongThunk_", "__CortexA53843419_", "."];
+    const MADE_BY_TOOLS: [&str; 3] = ["__BOLT_FDE_FUNCat", "__CortexA53843419_", "."];
     let function = binary.function(id);
     let mut symbols = std::iter::once(function.name.as_str()).chain(binary.aliases(id)).map(names::symbol);
     let symbol = symbols.find(|symbol| !MADE_BY_TOOLS.iter().any(|prefix| symbol.starts_with(prefix)))?;
-    symbol.split('@').next().filter(|_| !function.is_plt_stub)
+    if function.is_plt_stub || binary.thunk(id) == Some(Thunk::Veneer) { None } else { symbol.split('@').next() }
 }
 
 /// lld warns once for each object in which it discards a listed local symbol, as it does with the copies of C++ inline
@@ -65,7 +64,7 @@ fn known_names<'a>(binary: &'a Binary, order: &[FuncId], reader: Reader) -> Vec<
         Reader::Bolt => Some(binary.function(id).name.as_str()),
         Reader::Lld => linker_name(binary, id),
     };
-    let mut lines = order.iter().filter_map(name).filter(|name| !name.contains(['\n', '\r'])).collect();
+    let mut lines = order.iter().filter_map(name).filter(|name| !name.contains(char::is_control)).collect();
     keep_first(&mut lines);
     lines
 }
@@ -88,21 +87,65 @@ pub(crate) struct Successors<'a> {
     reader: Reader,
     /// lld orders data too.
     data: FxHashSet<Cow<'a, str>>,
+    /// For a name that could stand for any of a few functions, all of them.
+    duplicates: FxHashMap<&'a str, Vec<FuncId>>,
 }
 
 impl<'a> Successors<'a> {
     pub fn new(binary: &'a Binary, reader: Reader) -> Self {
-        Self { binary, reader, data: binary.data_symbols().filter(|_| reader == Reader::Lld).collect() }
+        let data = if reader == Reader::Lld { binary.data_symbols().collect() } else { FxHashSet::default() };
+        Self { binary, reader, data, duplicates: FxHashMap::default() }
+    }
+
+    /// Without the old binary, nothing tells `f.llvm.1` from `f.llvm.2` once both have new numbers. A cold function in
+    /// an order costs little and a hot one left out much, so all are listed. Returns the warning that says so.
+    pub fn guess_among_duplicates(&mut self, listed: &[&'a str]) -> Option<Problem> {
+        /// Beyond this, as with the instances of a Rust generic, they would crowd the hot code apart.
+        const MOST_LISTED: usize = 8;
+        let binary = self.binary;
+        let (kept, renamed): (Vec<&str>, Vec<&str>) =
+            listed.iter().partition(|name| functions_named(binary, name).next().is_some());
+        let kept: FxHashSet<FuncId> = kept.iter().flat_map(|name| functions_named(binary, name)).collect();
+        let mut by_stable_name: FxHashMap<_, Vec<FuncId>> =
+            renamed.iter().map(|name| (names::stable(name), Vec::new())).collect();
+        for id in (0..binary.functions().len() as u32).map(FuncId).filter(|id| !kept.contains(id)) {
+            if let Some(candidates) = by_stable_name.get_mut(&names::stable(&binary.function(id).name)) {
+                candidates.push(id);
+            }
+        }
+        let mut guessed = Vec::new();
+        for name in renamed {
+            let candidates = &by_stable_name[&names::stable(name)];
+            if candidates.len() > 1 {
+                guessed.push(name);
+            }
+            if (2..=MOST_LISTED).contains(&candidates.len()) {
+                self.duplicates.insert(name, candidates.clone());
+            }
+        }
+        let cause = format!(
+            "{} of its names, such as `{}`, fit several functions; up to {MOST_LISTED} are all listed, and of more, one is guessed",
+            guessed.len(),
+            guessed.first()?
+        );
+        Some(Problem::new("ambiguous_symbols", cause, "give the old binary, whose code tells them apart"))
     }
 
     /// `function` is what the matcher found that the name has become.
     pub fn of(&self, name: &'a str, function: Option<FuncId>) -> Vec<&'a str> {
-        let namesakes: Vec<_> = functions_named(self.binary, name).collect();
+        if let Some(duplicates) = self.duplicates.get(name) {
+            return known_names(
+                self.binary,
+                &Vec::from_iter(function.into_iter().chain(duplicates.iter().copied())),
+                self.reader,
+            );
+        }
+        let same_named: Vec<_> = functions_named(self.binary, name).collect();
         match function {
-            _ if namesakes.is_empty() && self.data.contains(name) => vec![name],
-            Some(function) if !namesakes.contains(&function) => known_names(self.binary, &[function], self.reader),
+            _ if same_named.is_empty() && self.data.contains(name) => vec![name],
+            Some(function) if !same_named.contains(&function) => known_names(self.binary, &[function], self.reader),
             // A symbol moves every local function that has it.
-            _ => known_names(self.binary, &namesakes, self.reader),
+            _ => known_names(self.binary, &same_named, self.reader),
         }
     }
 }
@@ -126,8 +169,10 @@ pub(crate) fn write_lines(out: &mut dyn Write, lines: &[impl AsRef<str>]) -> io:
 
 /// For lld's `--call-graph-ordering-file`, which has no way to quote a name with a space.
 pub(crate) fn write_lld_graph(out: &mut dyn Write, binary: &Binary, calls: &ProfiledCalls) -> io::Result<()> {
-    let name =
-        |id| linker_name(binary, id).filter(|name| !name.contains(char::is_whitespace) && !lld_may_warn_of(name));
+    let name = |id| {
+        linker_name(binary, id)
+            .filter(|name| !name.contains(|c: char| c.is_whitespace() || c.is_control()) && !lld_may_warn_of(name))
+    };
     for (caller, callee, arc) in calls.arcs() {
         if let (Some(caller), Some(callee)) = (name(caller), name(callee)) {
             write_lines(out, &[format!("{caller} {callee} {}", arc.weight)])?;

@@ -9,7 +9,7 @@ use crate::layout::chains::{Chains, Item, Join, Jump, NO_GAIN, Objective, sort_b
 const PAGE: u64 = 4096;
 const FUNCTION_ALIGNMENT: u64 = 16;
 const LONGEST_CHAIN: usize = 128;
-/// The share of all heat that the first band leaves, and of the rest that each later band leaves. On the corpus,
+/// The share of all weight that the first band leaves, and of the rest that each later band leaves. On the corpus,
 /// leaving ten times as much saves about 1% of the pages at most, and adds up to a quarter to the far calls.
 const LEFT_BY_FIRST_BAND: f64 = 0.002;
 const LEFT_BY_LATER_BAND: f64 = 0.3;
@@ -17,16 +17,18 @@ const SMALLEST_BAND: u64 = 4 * PAGE;
 /// How much less a call is worth at a page's distance than at none.
 const SLOPE: f64 = 0.1;
 
-pub fn order(nodes: &[Node], heat: &[f64], calls: &[Call]) -> Vec<u32> {
+pub fn order(nodes: &[Node], weights: &[f64], calls: &[Call]) -> Vec<u32> {
     let item = |(node, &count): (&Node, &f64)| Item {
         size: u64::from(node.size.max(1)).next_multiple_of(FUNCTION_ALIGNMENT),
         count,
     };
-    let items: Vec<_> = nodes.iter().zip(heat).map(item).collect();
+    let items: Vec<_> = nodes.iter().zip(weights).map(item).collect();
     let bands = bands(&items);
     let mut places = vec![(0, 0); items.len()];
     for (band, members) in bands.iter().enumerate() {
-        (0..).zip(members).for_each(|(index, &node)| places[node as usize] = (band, index));
+        for (index, &node) in (0..).zip(members) {
+            places[node as usize] = (band, index);
+        }
     }
     let mut jumps = vec![Vec::new(); bands.len()];
     for call in calls {
@@ -47,7 +49,7 @@ pub fn order(nodes: &[Node], heat: &[f64], calls: &[Call]) -> Vec<u32> {
     bands.par_iter().zip(jumps).flat_map_iter(arrange).collect()
 }
 
-/// The densest functions that hold nearly all the heat, and then bands that each hold most of what is left.
+/// The densest functions that hold nearly all the weight, and then bands that each hold most of what is left.
 fn bands(items: &[Item]) -> Vec<Vec<u32>> {
     let density = |node: u32| items[node as usize].count / items[node as usize].size as f64;
     let mut densest: Vec<u32> = (0..items.len() as u32).collect();

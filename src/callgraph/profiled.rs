@@ -4,7 +4,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::{Arc, Call, CallGraph, Node, cdsort, hfsort, pages};
-use crate::binary::{Binary, Callee, FuncId};
+use crate::binary::{Binary, Callee, FuncId, Thunk};
 use crate::layout::{self, AcceptedFunction, Counts};
 use crate::profile::Profile;
 
@@ -20,38 +20,43 @@ pub enum Algorithm {
     Hfsort,
 }
 
-/// Nodes are the profiled functions in address order. A library's call to itself through its PLT leads to the callee;
-/// recursion and calls to other libraries are left out.
+/// Nodes are the profiled functions in address order. A call through a linker's veneer, or a library's call to itself
+/// through its PLT, leads to the callee; recursion and calls to other libraries are left out.
 pub struct ProfiledCalls {
     functions: Vec<FuncId>,
     graph: CallGraph,
     /// The calls before they were summed: one mean offset says too little about a large caller.
     sites: Vec<Call>,
     /// Each node's entries, branches and calls. Its samples count entries alone, and so miss hot loops.
-    heat: Vec<f64>,
+    weights: Vec<f64>,
 }
 
 impl ProfiledCalls {
     /// `profile` is fresh or repaired; a stale function adds its entry count and no calls.
     pub fn new(binary: &Binary, profile: &Profile) -> Result<Self> {
         let mut profiled = layout::accept(binary, profile).functions;
-        profiled.retain(|function| !binary.function(function.id).is_plt_stub);
+        let is_stub = |id: FuncId| binary.function(id).is_plt_stub || binary.thunk(id) == Some(Thunk::Veneer);
+        profiled.retain(|function| !is_stub(function.id));
         let mut node_of = vec![None; binary.functions().len()];
-        (0..).zip(&profiled).for_each(|(node, function)| node_of[function.id.index()] = Some(node));
-        for stub in (0..node_of.len() as u32).map(FuncId).filter(|&id| binary.function(id).is_plt_stub) {
-            node_of[stub.index()] = binary.stub_target(stub).and_then(|target| node_of[target.index()]);
+        for (node, function) in (0..).zip(&profiled) {
+            node_of[function.id.index()] = Some(node);
+        }
+        for stub in (0..node_of.len() as u32).map(FuncId).filter(|&id| is_stub(id)) {
+            // A veneer may lead to a PLT stub.
+            let path = std::iter::successors(Some(stub), |&id| binary.stub_target(id));
+            node_of[stub.index()] = path.take(3).find(|&id| !is_stub(id)).and_then(|target| node_of[target.index()]);
         }
         let sites: Vec<_> = profiled.par_iter().flat_map_iter(|function| calls_from(function, &node_of)).collect();
         let node =
             |function: &AcceptedFunction| Node { size: binary.function(function.id).size, samples: function.entries };
-        let heat = |function: &AcceptedFunction| {
+        let weight = |function: &AcceptedFunction| {
             function.entries as f64 + function.counts.as_ref().map_or(0.0, Counts::weight)
         };
         Ok(Self {
             functions: profiled.iter().map(|function| function.id).collect(),
             graph: CallGraph::new(profiled.iter().map(node).collect(), sites.clone())?,
             sites,
-            heat: profiled.iter().map(heat).collect(),
+            weights: profiled.iter().map(weight).collect(),
         })
     }
 
@@ -70,7 +75,7 @@ impl ProfiledCalls {
     /// Every profiled function, once.
     pub fn order(&self, algorithm: Algorithm) -> Vec<FuncId> {
         let nodes = match algorithm {
-            Algorithm::Pages => pages::order(self.graph.nodes(), &self.heat, &self.sites),
+            Algorithm::Pages => pages::order(self.graph.nodes(), &self.weights, &self.sites),
             Algorithm::Cdsort => cdsort(&self.graph),
             Algorithm::Hfsort => hfsort(&self.graph),
         };
@@ -87,7 +92,7 @@ impl ProfiledCalls {
             Call { offset: (u64::from(call.offset) * now / before) as u32, ..*call }
         };
         let sites: Vec<_> = self.sites.iter().map(rescale).collect();
-        pages::order(&nodes, &self.heat, &sites).into_iter().map(|node| self.functions[node as usize]).collect()
+        pages::order(&nodes, &self.weights, &sites).into_iter().map(|node| self.functions[node as usize]).collect()
     }
 }
 
@@ -102,7 +107,9 @@ fn calls_from(function: &AcceptedFunction, node_of: &[Option<u32>]) -> Vec<Call>
             calls.extend(callee.map(|callee| Call { caller, callee, weight, offset: block.offset + offset }));
         };
         let counted = counts.calls_in(index);
-        counted.iter().for_each(|call| add(call.callee, call.offset, call.count));
+        for call in counted {
+            add(call.callee, call.offset, call.count);
+        }
         for site in cfg.calls_in(block) {
             let is_conditional = site.is_tail && counts.conditional_tail_calls(cfg, index).is_some();
             let is_counted = counted.binary_search_by_key(&site.offset, |call| call.offset).is_ok();

@@ -9,6 +9,7 @@ use super::options::Matching;
 use crate::binary::{Binary, OpenOptions};
 use crate::propeller::{self, ClusterFile, Layout, Version};
 use crate::repair::Buckets;
+use crate::support::printable;
 
 /// Check, repair or build Propeller's cluster files
 #[derive(clap::Args)]
@@ -153,6 +154,7 @@ fn contents(path: &Path, file: &ClusterFile) -> String {
         blocks += entry.listed_blocks().count();
         paths += entry.clone_paths.len();
     }
-    let (path, functions) = (path.display(), file.entries.len());
+    let (path, functions) = (path.to_string_lossy(), file.entries.len());
+    let path = printable(&path);
     format!("{path}: functions {functions}, clusters {clusters}, blocks {blocks}, clone paths {paths}")
 }

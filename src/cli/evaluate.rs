@@ -30,7 +30,7 @@ pub struct Args {
     /// Also list this many of the functions that cost most
     #[arg(long, value_name = "N", default_value_t = 0)]
     top: usize,
-    /// The llvm-bolt release that wrote the profiles, 19 or 22 [default: 22]
+    /// The llvm-bolt release that wrote the profiles, 18 to 23 [default: 22]
     #[arg(long, value_name = "N", value_parser = super::options::bolt_version)]
     bolt_version: Option<u32>,
     /// Where to look for the debug file of a stripped binary (repeatable)

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::options::bolt_version;
 use crate::binary::{Binary, FuncId, OpenOptions, without_symbols};
 use crate::names;
+use crate::support::printable;
 
 /// List a binary's functions with the names, hashes and block counts that llvm-bolt gives them
 #[derive(clap::Args)]
@@ -22,7 +23,7 @@ pub struct Args {
     /// List each function's blocks instead
     #[arg(long)]
     blocks: bool,
-    /// The llvm-bolt release whose hashes to give, 19 or 22 [default: 22]
+    /// The llvm-bolt release whose hashes to give, 18 to 23 [default: 22]
     #[arg(long, value_name = "N", value_parser = bolt_version)]
     bolt_version: Option<u32>,
     /// Where to look for the debug file of a stripped binary (repeatable)
@@ -131,7 +132,7 @@ fn render(format: Format, columns: Columns, rows: &[Vec<String>]) -> io::Result<
             }
             // A name must not steer the terminal.
             match names::to_bytes(&row[0]) {
-                name if name.iter().any(u8::is_ascii_control) || *name != *row[0].as_bytes() => {
+                name if printable(&row[0]) != row[0] || *name != *row[0].as_bytes() => {
                     writeln!(text, "{}", name.escape_ascii())?
                 }
                 _ => writeln!(text, "{}", row[0])?,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::values::address;
-use crate::binary::{Binary, OpenOptions};
+use crate::binary::{Binary, OpenOptions, RELEASES};
 use crate::builds::{Builds, Place};
 use crate::matching::{MatchOptions, Stage};
 use crate::profile::Profile;
@@ -24,7 +24,7 @@ pub struct Matching {
     /// The most edits between two similar names; 0 allows none [default: 20]
     #[arg(long, value_name = "N")]
     pub name_distance: Option<usize>,
-    /// The llvm-bolt release to write for, 19 or 22 [default: the one that the profile points to]
+    /// The llvm-bolt release to write for, 18 to 23 [default: the one that the profile points to]
     #[arg(long, value_name = "N", value_parser = bolt_version)]
     pub bolt_version: Option<u32>,
     /// Where to look for the debug files of stripped binaries (repeatable)
@@ -36,7 +36,8 @@ pub struct Matching {
 }
 
 pub fn bolt_version(text: &str) -> Result<u32, &'static str> {
-    text.parse().ok().filter(|version| [19, 22].contains(version)).ok_or("the supported releases are 19 and 22")
+    let refusal = "the supported releases are 18 to 23; for an older one, write fdata";
+    text.parse().ok().filter(|version| RELEASES.contains(version)).ok_or(refusal)
 }
 
 impl Matching {

@@ -92,15 +92,21 @@ fn from_profile(args: &Args, path: &Path) -> Result<()> {
 }
 
 fn from_stale_order(args: &Args, binary: &Binary, path: &Path) -> Result<()> {
+    binary.require_symbols()?;
     let old = args.old_binary.as_ref().map(|old| args.matching.open(old)).transpose()?;
     let reader = if args.format == Some(Format::Bolt) { Reader::Bolt } else { Reader::Lld };
     let listed = callgraph::read_order(path)?;
     let listed: Vec<_> = listed.iter().map(String::as_str).collect();
     let carried = repair::carry_names(&listed, old.as_ref(), binary, &args.matching.match_options())?;
-    let (successors, mut lines, mut lost) = (Successors::new(binary, reader), Vec::new(), Vec::new());
+    let (mut successors, mut lines, mut lost) = (Successors::new(binary, reader), Vec::new(), Vec::new());
+    if old.is_none() {
+        super::warn(successors.guess_among_duplicates(&listed).map(|warning| warning.in_file(path)).as_slice());
+    }
     for (name, function) in listed.into_iter().zip(carried) {
         let now = successors.of(name, function);
-        lost.extend(now.is_empty().then_some(name));
+        if now.is_empty() {
+            lost.push(name);
+        }
         lines.extend(now);
     }
     if lines.is_empty() {

@@ -15,7 +15,7 @@ use crate::support::timing::{self, phase};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  profmatch repair --binary app --profile last-week.yaml --output app.yaml")]
 pub struct Args {
-    /// The profile: BOLT YAML, fdata, pre-aggregated or perf script text. Several files of one build are summed
+    /// The profile: BOLT YAML, fdata, pre-aggregated text, perf.data or its text. Several files of one build are summed
     #[arg(long, value_name = "P", required = true, num_args = 1..)]
     profile: Vec<PathBuf>,
     /// The build that was profiled, before BOLT
@@ -74,6 +74,9 @@ impl Target {
         let repair = inputs.repair_with(&self.matching.match_options(), Rows::Functions)?;
         super::warn(&repair.warnings);
         if repair.refusal().is_none() {
+            if !profile::is_fdata(&self.output) {
+                super::warn(inputs.assumed_release.as_slice());
+            }
             phase("write", || profile::save(&repair.profile, &inputs.binary, &self.output, inputs.bolt_version))?;
         }
         if let Some(Summary::Json) = self.summary {

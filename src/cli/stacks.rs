@@ -12,16 +12,15 @@ use crate::support::files;
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   perf record -g -b -- ./app
-  perf script --show-mmap-events -F ip,brstack > app.txt
-  profmatch stacks --binary app --samples app.txt --output app.svg")]
+  profmatch stacks --binary app --samples perf.data --output app.svg")]
 pub struct Args {
-    /// The binary that was sampled, under the file name that it ran with
+    /// The binary that was sampled
     #[arg(long, value_name = "FILE")]
     binary: PathBuf,
     /// What BOLT made of the binary with -enable-bat, if that is what ran
     #[arg(long, value_name = "FILE")]
     bolted_binary: Option<PathBuf>,
-    /// Text from `perf script --show-mmap-events`, which may be compressed or a pipe
+    /// perf.data, or text from `perf script --show-mmap-events`; it may be compressed, a pipe, or `-`
     #[arg(long, value_name = "FILE")]
     samples: PathBuf,
     /// What to write [default: svg if the output ends in .svg, otherwise folded]

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use cpp_demangle::{DemangleNodeType, DemangleOptions, DemangleWrite, Symbol};
 
-use super::stable::{Parts, before_legacy_hash};
+use super::suffixes::{Parts, before_legacy_hash};
 
 /// Back references let a short name expand exponentially. One that outgrows this stays mangled.
 const LONGEST_NAME: usize = 1 << 16;
@@ -39,7 +39,7 @@ pub fn demangle(name: &str) -> Demangled {
 /// sure is that they lead [`Demangled::namespace`]; for other names there are none.
 pub fn outer_scopes(name: &str) -> impl Iterator<Item = &str> {
     let core = Parts::of(name).core;
-    let nested = core.strip_prefix("_ZN").filter(|_| before_legacy_hash(core).is_none());
+    let nested = if before_legacy_hash(core).is_some() { None } else { core.strip_prefix("_ZN") };
     let identifiers =
         std::iter::successors(leading_identifier(nested.unwrap_or("").trim_start_matches('K')), |(_, rest)| {
             leading_identifier(rest)

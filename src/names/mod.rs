@@ -3,9 +3,11 @@
 mod bytes;
 mod demangle;
 mod stable;
+mod suffixes;
 
 pub use bytes::{from_bytes, to_bytes};
 
 pub use demangle::{Demangled, base, demangle, outer_scopes, readable};
-pub(crate) use stable::without_alias_count;
-pub use stable::{is_clone, is_fragment, stable, symbol};
+pub use stable::stable;
+pub(crate) use suffixes::{before_numbered, without_alias_count};
+pub use suffixes::{is_clone, is_fragment, symbol};

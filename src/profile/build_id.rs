@@ -2,13 +2,17 @@
 
 use std::path::Path;
 
-use super::text;
+use super::input::Input;
 
 /// In lower-case hex, from the start of the file alone. Only YAML has one, and only if the binary did.
 pub fn recorded_build_id(path: &Path) -> Option<String> {
     const KEY: &str = "binary-build-id";
-    let start = text::start_of(path).ok()?;
-    let start = String::from_utf8_lossy(&start);
+    // A pipe can be read only once.
+    if !path.is_file() {
+        return None;
+    }
+    let input = Input::open(path).ok()?;
+    let start = String::from_utf8_lossy(input.start());
     let value = start.split_once(KEY)?.1.trim_start_matches(['\'', '"', ' ']).strip_prefix(':')?;
     let id = value
         .trim_start()

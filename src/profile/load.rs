@@ -4,30 +4,35 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
+use super::bad_files::BadFiles;
 use super::fdata::{self, Fdata};
-use super::text::{self, Text};
+use super::input::{Input, Waiting};
+use super::perf::{self, Image};
 use super::traces::Traces;
-use super::{Builds, Loaded, Profile, Sampled, aggregated, perf, place, release, sum, yaml};
-use crate::binary::OpenOptions;
+use super::{Builds, Loaded, Profile, Sampled, aggregated, place, sum, text, yaml};
 use crate::support::Problem;
 
 /// Files that are parsed and summed, but not yet tied to a binary. Each format's sum is kept with its first file.
 #[derive(Default)]
 pub struct Parsed {
-    yaml: Option<(PathBuf, Profile)>,
+    yaml: Option<(PathBuf, Loaded)>,
     fdata: Option<(PathBuf, Fdata)>,
-    traces: Option<(PathBuf, Traces)>,
     /// Not read yet, since their addresses mean nothing without the binary.
-    perf_scripts: Vec<PathBuf>,
+    waiting: Vec<(PathBuf, Waiting, AddressReader)>,
+    traces: Option<(PathBuf, Traces)>,
+    bad_files: BadFiles,
     warnings: Vec<Problem>,
 }
 
+type AddressReader = fn(Input, &Image, &mut Vec<Problem>) -> Result<Traces, Problem>;
+
 enum Content {
-    Yaml(Profile),
+    Yaml(Loaded),
     Fdata(Fdata),
+    Addresses(Waiting, AddressReader),
     Traces(Traces),
-    PerfScript,
 }
 
 /// Reads and sums the files of one build, in any format.
@@ -37,42 +42,35 @@ pub fn load(paths: &[PathBuf], builds: Builds) -> Result<Loaded> {
 
 /// The part of [`load`] that needs no binary, so that it can run while they are opened.
 pub fn read(paths: &[PathBuf]) -> Result<Parsed> {
-    let read_all = |paths: &[PathBuf]| -> Vec<_> { paths.par_iter().map(|path| read_file(path)).collect() };
-    let mut parsed = Parsed::default();
-    let mut waves = paths.chunks(4 * rayon::current_num_threads());
-    let mut wave = waves.next().map(|paths| (paths, read_all(paths)));
-    // Files are added in their order, so that a message always names the same one, while the next are being read.
-    while let Some((paths, contents)) = wave {
-        let add = || {
-            paths.iter().zip(contents).try_for_each(|(path, content)| {
-                content.and_then(|content| parsed.add(path, content)).map_err(|problem| problem.in_file(path))
-            })
-        };
-        let added;
-        (added, wave) = rayon::join(add, || waves.next().map(|paths| (paths, read_all(paths))));
-        added?;
-    }
+    let mut seen = FxHashSet::default();
+    let distinct = paths.iter().filter(|&path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
+    let files: Vec<_> = distinct.map(|path| (path.clone(), ())).collect();
+    let mut parsed = Parsed { bad_files: BadFiles::among(files.len()), ..Parsed::default() };
+    parsed.add_all(files, |path, (), warnings| read_file(path, warnings))?;
     Ok(parsed)
 }
 
-fn read_file(path: &Path) -> Result<(Content, Vec<Problem>), Problem> {
-    let start = text::start_of(path)?;
-    let Some((at, first_line)) = text::content_lines(&start).next() else { return Err(text::no_records()) };
-    let mut warnings = Vec::new();
+fn read_file(path: &Path, warnings: &mut Vec<Problem>) -> Result<Content, Problem> {
+    let input = Input::open(path)?;
+    let start = input.start();
+    let Some((at, first_line)) = text::content_lines(start).next() else { return Err(text::no_records()) };
+    // perf's lines may start with any process's name or number, and so like any other format.
+    if perf::is_certain(start) {
+        return Ok(Content::Addresses(input.set_aside(), perf::traces));
+    }
     if yaml::recognises(first_line) {
-        return Ok((Content::Yaml(yaml::read(&Text::open(path)?, &mut warnings)?), warnings));
+        return Ok(Content::Yaml(yaml::read(&input.into_text()?)?));
     }
     text::check_line_ends(first_line)?;
-    let content = if fdata::recognises(first_line) {
-        Content::Fdata(Fdata::read(&Text::open(path)?, &mut warnings)?)
+    if fdata::recognises(first_line) {
+        Ok(Content::Fdata(Fdata::read(&input.into_text()?, warnings)?))
     } else if aggregated::recognises(first_line) {
-        Content::Traces(aggregated::read(&Text::open(path)?, &mut warnings)?)
-    } else if perf::recognises(&start) {
-        Content::PerfScript
+        Ok(Content::Addresses(input.set_aside(), aggregated::read))
+    } else if perf::recognises(start) {
+        Ok(Content::Addresses(input.set_aside(), perf::traces))
     } else {
-        return Err(text::unknown_format(&start, at));
-    };
-    Ok((content, warnings))
+        Err(text::unknown_format(start, at))
+    }
 }
 
 fn add_to<T>(
@@ -82,62 +80,96 @@ fn add_to<T>(
     add: impl FnOnce(&mut T, T) -> Result<(), Problem>,
 ) -> Result<(), Problem> {
     match total {
-        Some((_, total)) => return add(total, more),
+        Some((_, total)) => return add(total, more).map_err(|problem| problem.in_file(path)),
         None => *total = Some((path.to_owned(), more)),
     }
     Ok(())
 }
 
+fn add_loaded(total: &mut Loaded, part: Loaded) -> Result<(), Problem> {
+    total.unplaced.extend(part.unplaced);
+    sum::add(&mut total.profile, part.profile)
+}
+
 impl Parsed {
-    fn add(&mut self, path: &Path, (content, warnings): (Content, Vec<Problem>)) -> Result<(), Problem> {
-        self.warnings.extend(warnings.into_iter().map(|warning| warning.in_file(path)));
-        match content {
-            Content::Yaml(profile) => add_to(&mut self.yaml, path, profile, sum::add),
-            Content::Fdata(fdata) => add_to(&mut self.fdata, path, fdata, Fdata::add),
-            Content::Traces(traces) => add_to(&mut self.traces, path, traces, Traces::add),
-            Content::PerfScript => {
-                self.perf_scripts.push(path.to_owned());
-                Ok(())
-            }
+    /// Adds the files in their order, so that a message always names the same one, while the next are being read.
+    fn add_all<T: Send>(
+        &mut self,
+        files: Vec<(PathBuf, T)>,
+        read: impl Fn(&Path, T, &mut Vec<Problem>) -> Result<Content, Problem> + Sync,
+    ) -> Result<(), Problem> {
+        let mut files = files.into_iter();
+        let mut read_wave = || -> Vec<_> {
+            let wave: Vec<_> = files.by_ref().take(4 * rayon::current_num_threads()).collect();
+            let contents = wave.into_par_iter().map(|(path, file)| {
+                let mut warnings = Vec::new();
+                (read(&path, file, &mut warnings), warnings, path)
+            });
+            contents.collect()
+        };
+        let mut wave = read_wave();
+        while !wave.is_empty() {
+            let add = || wave.into_iter().try_for_each(|(content, warnings, path)| self.add(&path, content, warnings));
+            let added;
+            (added, wave) = rayon::join(add, &mut read_wave);
+            added?;
         }
+        self.bad_files.check()
     }
 
-    /// The llvm-bolt release that wrote these files, if they tell. `binary` is the old build or, failing that, the new.
-    pub fn bolt_version(&self, binary: &Path, options: &OpenOptions) -> Result<Option<u32>> {
-        self.yaml.as_ref().map_or(Ok(None), |(_, profile)| release::of(profile, binary, options))
+    fn add(&mut self, path: &Path, content: Result<Content, Problem>, warnings: Vec<Problem>) -> Result<(), Problem> {
+        self.warn(path, warnings);
+        match content {
+            Ok(Content::Yaml(mut loaded)) => {
+                self.warn(path, std::mem::take(&mut loaded.warnings));
+                add_to(&mut self.yaml, path, loaded, add_loaded)?;
+            }
+            Ok(Content::Fdata(fdata)) => add_to(&mut self.fdata, path, fdata, Fdata::add)?,
+            Ok(Content::Traces(traces)) => add_to(&mut self.traces, path, traces, Traces::add)?,
+            Ok(Content::Addresses(input, reader)) => self.waiting.push((path.to_owned(), input, reader)),
+            Err(problem) => self.bad_files.push(problem.in_file(path)),
+        }
+        Ok(())
+    }
+
+    fn warn(&mut self, path: &Path, warnings: Vec<Problem>) {
+        self.warnings.extend(warnings.into_iter().map(|warning| warning.in_file(path)));
+    }
+
+    /// The sum of the YAML files, with the first of them. No other format has hashes.
+    pub fn yaml(&self) -> Option<(&Path, &Profile)> {
+        self.yaml.as_ref().map(|(path, loaded)| (path.as_path(), &loaded.profile))
     }
 
     pub(crate) fn resolve(mut self, builds: Builds) -> Result<Loaded> {
-        let has_addresses = self.traces.is_some() || !self.perf_scripts.is_empty();
-        let sampled = Sampled::open(builds.old.unwrap_or(builds.new), builds.bolted.filter(|_| has_addresses))?;
-        for path in std::mem::take(&mut self.perf_scripts) {
-            let (traces, warnings) = perf::traces(&path, &sampled.image())?;
-            self.add(&path, (Content::Traces(traces), warnings)).map_err(|problem| problem.in_file(&path))?;
+        let bolted = if self.waiting.is_empty() { None } else { builds.bolted };
+        let sampled = Sampled::open(builds.old.unwrap_or(builds.new), bolted)?;
+        if !self.waiting.is_empty() {
+            let image = sampled.image();
+            let files = self.waiting.drain(..).map(|(path, input, reader)| (path, (input, reader))).collect();
+            self.add_all(files, |_, (input, read), warnings| {
+                read(input.resume()?, &image, warnings).map(Content::Traces)
+            })?;
         }
-        let yaml = self.yaml.map(|(path, profile)| {
-            let mut loaded = Loaded { profile, ..Loaded::default() };
-            (path, builds.old.map_or(Ok(()), |old| place::normalise(&mut loaded, old)).map(|()| loaded))
+        let yaml = self.yaml.take().map(|(path, mut loaded)| match builds.old {
+            Some(old) => (path, place::normalise(&mut loaded, old).map(|()| loaded)),
+            None => (path, Ok(loaded)),
         });
-        let fdata = self.fdata.map(|(path, fdata)| match builds.old {
+        let fdata = self.fdata.take().map(|(path, fdata)| match builds.old {
             Some(old) => (path, place::on_recorded(fdata.into_records(), old)),
-            None => (path, Ok(place::on_namesakes(fdata.into_records(), builds.new))),
+            None => (path, Ok(place::by_name(fdata.into_records(), builds.new))),
         });
-        let traces = self.traces.map(|(path, traces)| (path, traces.place(&sampled)));
+        let traces = self.traces.take().map(|(path, traces)| (path, traces.place(&sampled)));
         let mut total = None;
         for (path, part) in [yaml, fdata, traces].into_iter().flatten() {
-            let added = part.and_then(|mut part| {
-                self.warnings.extend(part.warnings.drain(..).map(|warning| warning.in_file(&path)));
-                add_to(&mut total, &path, part, |total, part| {
-                    total.unplaced.extend(part.unplaced);
-                    sum::add(&mut total.profile, part.profile)
-                })
-            });
-            added.map_err(|problem| problem.in_file(&path))?;
+            let mut part = part.map_err(|problem| problem.in_file(&path))?;
+            self.warn(&path, std::mem::take(&mut part.warnings));
+            add_to(&mut total, &path, part, add_loaded)?;
         }
         let (path, loaded) =
             total.ok_or_else(|| Problem::new("empty_profile", "no profile is given", "name a file"))?;
         let unplaced = loaded.unplaced.iter().map(|&(_, weight)| weight).fold(0, u64::saturating_add);
         sum::check_size(&loaded.profile, unplaced).map_err(|problem| problem.in_file(&path))?;
-        Ok(Loaded { warnings: self.warnings, ..loaded })
+        Ok(Loaded { warnings: self.bad_files.into_warnings().chain(self.warnings).collect(), ..loaded })
     }
 }

@@ -4,16 +4,18 @@
 //! binary's blocks. Pre-aggregated text and `perf` speak of addresses (`traces`), which become such records first.
 
 mod aggregated;
+mod bad_files;
 mod build_id;
 mod counts;
 mod fdata;
+mod input;
 mod load;
 mod model;
 mod numbers;
 pub(crate) mod perf;
 mod place;
 mod records;
-mod release;
+pub mod release;
 mod sampled;
 pub(crate) mod sum;
 mod text;
@@ -27,6 +29,7 @@ pub(crate) use build_id::recorded_build_id;
 pub(crate) use counts::scaled;
 pub use load::{Parsed, load, read};
 pub use model::*;
+pub(crate) use place::fits_throughout;
 pub(crate) use sampled::Sampled;
 
 use crate::binary::Binary;
@@ -54,10 +57,13 @@ pub struct Loaded {
 
 /// Writes a profile of `binary` as fdata if `path` ends in `.fdata`, and otherwise as YAML.
 pub fn save(profile: &Profile, binary: &Binary, path: &Path, bolt_version: Option<u32>) -> Result<()> {
-    let is_fdata = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("fdata"));
-    files::write_whole(path, |out| match is_fdata {
-        true => fdata::write(profile, binary, out),
-        false => yaml::write(profile, bolt_version, out),
+    files::write_whole(path, |out| {
+        if is_fdata(path) { fdata::write(profile, binary, out) } else { yaml::write(profile, bolt_version, out) }
     })?;
     Ok(())
+}
+
+/// Whether [`save`] writes fdata there, which every release of llvm-bolt reads alike.
+pub fn is_fdata(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("fdata"))
 }

@@ -41,14 +41,14 @@ pub struct Records {
     pub is_from_bolted: bool,
     /// Row 0 stands for no symbol.
     pub names: Vec<String>,
-    /// In any order until [`Self::settle`].
+    /// In any order until [`Self::aggregate`].
     pub records: Vec<Record>,
 }
 
 impl Records {
     /// Sorts the records and sums those between the same places.
-    pub fn settle(&mut self) {
-        settle(&mut self.records);
+    pub fn aggregate(&mut self) {
+        aggregate(&mut self.records);
     }
 
     /// Gives each name a new row, which it may share.
@@ -57,7 +57,7 @@ impl Records {
     }
 }
 
-fn settle(records: &mut Vec<Record>) {
+fn aggregate(records: &mut Vec<Record>) {
     let packed = |place: Place| u64::from(place.name) << 32 | u64::from(place.offset);
     records.par_sort_unstable_by_key(|record| (packed(record.from), packed(record.to)));
     records.dedup_by(|repeat, first| {
@@ -82,7 +82,7 @@ pub struct Collector {
     rows: FxHashMap<Box<[u8]>, u32>,
     records: Vec<Record>,
     /// How many records were left when they were last summed.
-    settled: usize,
+    aggregated: usize,
 }
 
 impl Collector {
@@ -101,12 +101,14 @@ impl Collector {
             return other;
         }
         let mut rows = vec![0; other.rows.len() + 1];
-        other.rows.iter().for_each(|(name, &row)| rows[row as usize] = self.row(name));
+        for (name, &row) in &other.rows {
+            rows[row as usize] = self.row(name);
+        }
         rename(&mut other.records, &rows);
         self.records.append(&mut other.records);
-        if self.records.len() > 2 * self.settled + FEW {
-            settle(&mut self.records);
-            self.settled = self.records.len();
+        if self.records.len() > 2 * self.aggregated + FEW {
+            aggregate(&mut self.records);
+            self.aggregated = self.records.len();
         }
         self
     }

@@ -9,27 +9,23 @@ use crate::binary::{Binary, FuncId, OpenOptions, Translation};
 
 pub(crate) struct Sampled<'a> {
     pub binary: &'a Binary,
-    bolted: Option<(&'a Path, Translation)>,
+    translation: Option<Translation>,
 }
 
 impl<'a> Sampled<'a> {
-    pub fn open(binary: &'a Binary, bolted: Option<&'a Path>) -> Result<Self> {
+    pub fn open(binary: &'a Binary, bolted: Option<&Path>) -> Result<Self> {
         let translation =
             bolted.map(|path| Translation::open(path, Some(binary), &OpenOptions::default())).transpose()?;
-        Ok(Self { binary, bolted: bolted.zip(translation) })
+        Ok(Self { binary, translation })
     }
 
     pub fn translation(&self) -> Option<&Translation> {
-        self.bolted.as_ref().map(|(_, translation)| translation)
+        self.translation.as_ref()
     }
 
     /// The file that mapping lines name.
     pub fn image(&self) -> Image<'_> {
-        let binary = self.binary;
-        match &self.bolted {
-            Some((path, bolted)) => Image::new(path, bolted.build_id(), |offset| bolted.address_of_file_offset(offset)),
-            None => Image::new(binary.path(), binary.build_id(), |offset| binary.address_of_file_offset(offset)),
-        }
+        Image::new(self.translation().map_or(self.binary.load_map(), Translation::load_map))
     }
 
     /// The function of `binary`, and the offset in it, that a sampled address stands for.

@@ -17,11 +17,24 @@ pub fn check_kinds(first: Kind, other: Kind) -> Result<(), Problem> {
     Err(Problem::new("mixed_profile_kinds", cause, "give files of one kind"))
 }
 
+/// What perf calls an event, without modifiers such as `:u`, and without the kind of core that counted it.
+pub fn event_name(event: &[u8]) -> &[u8] {
+    const CORES: [&[u8]; 4] = [b"cpu/", b"cpu_", b"armv", b"apple_"];
+    let mut name = event.strip_suffix(b":").unwrap_or(event);
+    if CORES.iter().any(|core| name.starts_with(core)) {
+        name = name.split(|&byte| byte == b'/').nth(1).unwrap_or(name);
+    }
+    match memchr::memrchr(b':', name) {
+        Some(colon) if name[colon + 1..].iter().all(|byte| b"ukhpPGHISDW".contains(byte)) => &name[..colon],
+        _ => name,
+    }
+}
+
 /// Samples of different events count different things.
 pub fn join_events(total: &mut String, other: String) -> Result<(), Problem> {
     if total.is_empty() {
         *total = other;
-    } else if !other.is_empty() && *total != other {
+    } else if !other.is_empty() && event_name(total.as_bytes()) != event_name(other.as_bytes()) {
         let cause =
             format!("counts the event `{other}`, which cannot be summed with the `{total}` of the files before it");
         return Err(Problem::new("mixed_profile_kinds", cause, "give files of one event"));
@@ -67,6 +80,8 @@ pub fn add(total: &mut Profile, mut other: Profile) -> Result<(), Problem> {
     total.callee_names.extend(other.callee_names);
     total.callee_names.sort_unstable();
     total.callee_names.dedup();
+    let listed: FxHashSet<u32> = total.functions.iter().map(|function| function.id).collect();
+    total.callee_names.retain(|(id, _)| !listed.contains(id));
     total.header.memory_events |= other.header.memory_events;
     Ok(())
 }
@@ -145,8 +160,12 @@ fn add_block(total: &mut BlockProfile, other: BlockProfile) {
     grow(&mut total.samples, other.samples);
     for (place, edge) in other.successors.into_iter().enumerate() {
         let is_in_place = total.successors.get(place).is_some_and(|known| known.target == edge.target);
-        let found = is_in_place.then_some(place);
-        match found.or_else(|| total.successors.iter().position(|known| known.target == edge.target)) {
+        let found = if is_in_place {
+            Some(place)
+        } else {
+            total.successors.iter().position(|known| known.target == edge.target)
+        };
+        match found {
             Some(row) => {
                 grow(&mut total.successors[row].count, edge.count);
                 grow(&mut total.successors[row].mispredictions, edge.mispredictions);

@@ -1,110 +1,27 @@
-//! A profile's bytes, decompressed, and the lines in them.
+//! The lines of a profile, and what can be wrong with them.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
-use std::ops::Deref;
+use std::io;
 use std::path::Path;
 
-use memmap2::Mmap;
 use rayon::prelude::*;
 
 use crate::support::Problem;
-use crate::support::files;
-
-/// The most that a compressed profile may expand to. The largest in use are about a tenth of this.
-const LARGEST_EXPANSION: u64 = 1 << 30;
-const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
-
-/// A whole file, without its byte-order mark.
-pub enum Text {
-    Mapped(Mmap),
-    Expanded(Vec<u8>),
-}
-
-impl Deref for Text {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        let bytes: &[u8] = match self {
-            Self::Mapped(bytes) => bytes,
-            Self::Expanded(bytes) => bytes,
-        };
-        bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes)
-    }
-}
-
-impl Text {
-    pub fn open(path: &Path) -> Result<Self, Problem> {
-        let mapped = files::map(path)?;
-        if Compression::of(&mapped).is_none() {
-            return Ok(Self::Mapped(mapped));
-        }
-        let mut bytes = Vec::new();
-        stream(path)?.take(LARGEST_EXPANSION + 1).read_to_end(&mut bytes).map_err(|error| damaged(path, &error))?;
-        if bytes.len() as u64 > LARGEST_EXPANSION {
-            let cause = format!("expands to more than {} GiB", LARGEST_EXPANSION >> 30);
-            return Err(Problem::new("profile_too_large", cause, "decompress it first").in_file(path));
-        }
-        Ok(Self::Expanded(bytes))
-    }
-}
-
-enum Compression {
-    Gzip,
-    Zstd,
-}
-
-impl Compression {
-    fn of(start: &[u8]) -> Option<Self> {
-        match start {
-            [0x1F, 0x8B, ..] => Some(Self::Gzip),
-            // pzstd starts with a skippable frame.
-            [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50, 0x2A, 0x4D, 0x18, ..] => Some(Self::Zstd),
-            _ => None,
-        }
-    }
-}
-
-/// A file's or pipe's content, decompressed if it is zstd or gzip, without its byte-order mark.
-pub fn stream(path: &Path) -> Result<impl Read + Send + use<>, Problem> {
-    let mut file = BufReader::new(File::open(path).map_err(|error| files::unreadable(path, &error))?);
-    let compression = Compression::of(file.fill_buf().map_err(|error| files::unreadable(path, &error))?);
-    let expanded: Box<dyn Read + Send> = match compression {
-        Some(Compression::Gzip) => Box::new(flate2::bufread::MultiGzDecoder::new(file)),
-        Some(Compression::Zstd) => Box::new(zstd::Decoder::with_buffer(file).map_err(|error| damaged(path, &error))?),
-        None => Box::new(file),
-    };
-    let mut expanded = BufReader::new(expanded);
-    if expanded.fill_buf().map_err(|error| damaged(path, &error))?.starts_with(BYTE_ORDER_MARK) {
-        expanded.consume(BYTE_ORDER_MARK.len());
-    }
-    Ok(expanded)
-}
-
-/// Enough of a file to tell its format.
-pub fn start_of(path: &Path) -> Result<Vec<u8>, Problem> {
-    const ENOUGH: usize = 64 << 10;
-    // The file is read again, which a pipe would not allow.
-    files::map(path)?;
-    let mut start = Vec::with_capacity(ENOUGH);
-    stream(path)?.take(ENOUGH as u64).read_to_end(&mut start).map_err(|error| damaged(path, &error))?;
-    Ok(start)
-}
 
 /// The problem with a file that starts so, and whose first line with content is at `offset`.
 pub fn unknown_format(start: &[u8], offset: usize) -> Problem {
     let problem = |cause: &str, remedy| Problem::new("unknown_profile_format", cause, remedy);
     match start {
         [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => problem("the file is UTF-16", "save it as UTF-8"),
-        _ if start.starts_with(b"PERFILE2") => {
-            problem("this is perf's binary data", "give the text from `perf script --show-mmap-events -F ip,brstack`")
-        }
+        _ if start.starts_with(b"2ELIFREP") => problem(
+            "this is perf.data of a big-endian machine",
+            "give a recording from x86-64 or little-endian AArch64",
+        ),
         _ if start.starts_with(b"\x7FELF") => {
             problem("this is an ELF file, not a profile", "check the order of the paths")
         }
         _ => {
             let cause = format!("not a profile: it starts with {}", excerpt(&start[offset..]));
-            problem(&cause, "give BOLT's YAML, fdata or pre-aggregated text, or text from perf script")
+            problem(&cause, "give BOLT's YAML, fdata or pre-aggregated text, perf.data, or text from perf script")
                 .at_line(line_at(start, offset))
         }
     }
@@ -118,14 +35,17 @@ const COPY_AGAIN: &str = "copy or write the file again";
 
 /// The problem with the line at `offset`, which should have been `expected`.
 pub fn bad_record(text: &[u8], offset: usize, expected: &str) -> Problem {
-    let problem = match text[offset..].contains(&b'\n') {
-        true => {
-            let cause = format!("expected {expected}, found {}", excerpt(&text[offset..]));
-            Problem::new("malformed_profile", cause, "correct the line, or write the file again")
-        }
-        false => Problem::new("truncated_profile", "the file ends in the middle of a record", COPY_AGAIN),
+    let problem = if text[offset..].contains(&b'\n') {
+        let cause = format!("expected {expected}, found {}", excerpt(&text[offset..]));
+        Problem::new("malformed_profile", cause, "correct the line, or write the file again")
+    } else {
+        cut_off()
     };
     problem.at_line(line_at(text, offset))
+}
+
+pub fn cut_off() -> Problem {
+    Problem::new("truncated_profile", "the file ends in the middle of a record", COPY_AGAIN)
 }
 
 /// The start of the first line, quoted for a message.
@@ -196,7 +116,9 @@ pub fn write_in_order<T: Sync>(
     let format_wave = |wave: &[T]| -> Vec<Vec<u8>> {
         let texts = wave.par_chunks(items_per_task).map(|task| {
             let mut text = Vec::with_capacity(1 << 16);
-            task.iter().for_each(|item| format(&mut text, item));
+            for item in task {
+                format(&mut text, item);
+            }
             text
         });
         texts.collect()

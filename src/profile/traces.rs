@@ -79,7 +79,9 @@ impl Traces {
         let (mut records, mut impossible) = (Vec::new(), FxHashMap::<u32, u64>::default());
         for converted in converted.collect::<Vec<_>>() {
             records.extend(converted.records);
-            converted.impossible.into_iter().for_each(|(id, count)| grow(impossible.entry(id).or_default(), count));
+            for (id, count) in converted.impossible {
+                grow(impossible.entry(id).or_default(), count);
+            }
         }
         if records.is_empty() {
             let cause = format!("none of its addresses is in the code of {}", binary.path().display());
@@ -149,7 +151,9 @@ impl Converted {
         match steps {
             Some(steps) => {
                 let place = |offset| Place { offset, ..start };
-                steps.into_iter().for_each(|(from, to)| self.push(place(from), place(to), count, 0));
+                for (from, to) in steps {
+                    self.push(place(from), place(to), count, 0);
+                }
             }
             None => self.impossible.push((start.name, count)),
         }
@@ -196,7 +200,9 @@ impl Code<'_> {
         {
             let before =
                 cfg.instructions_in(block(first - 1)).iter().rfind(|instruction| instruction.role != Role::Nop);
-            first -= u32::from(before.is_some_and(|instruction| instruction.role == Role::Call));
+            if before.is_some_and(|instruction| instruction.role == Role::Call) {
+                first -= 1;
+            }
         }
         let step = |index: u32| (place::last_instruction(cfg, block(index)), block(index + 1).offset);
         (first..last).map(|index| falls_through(index).then(|| step(index))).collect()

@@ -71,7 +71,7 @@ pub fn parse_address_map(section: &[u8]) -> Result<Vec<MappedFunction>, Problem>
         let problem = |code, what: String, remedy| {
             Problem::new(code, format!("the record at byte {offset} of .llvm_bb_addr_map {what}"), remedy)
         };
-        let supported = "build with a clang from 16 to 22";
+        let supported = "build with a clang from 16 to 23";
         functions.push(function(&mut bytes).map_err(|fault| match fault {
             Fault::Version(version) => {
                 problem("unknown_address_map", format!("has version {version}, and only 1 to 5 are known"), supported)

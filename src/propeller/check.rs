@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::clones::Cloning;
 use super::machine::Machine;
 use super::model::{ClusterFile, Entry};
-use super::program::{BlockMap, Reach, module_of};
+use super::program::{AddressMap, Reach, module_of};
 use super::read::{EntryLines, Parsed};
 use crate::binary::Binary;
 use crate::callgraph::functions_named;
@@ -31,7 +31,7 @@ pub fn check_clusters(path: &Path, binary: Option<&Binary>) -> Result<(ClusterFi
         };
     };
     let reach = Reach::new(&parsed, binary)?;
-    let (entries, map) = (&parsed.file.entries, BlockMap::read(binary)?);
+    let (entries, map) = (&parsed.file.entries, AddressMap::read(binary)?);
     let governing = reach.governing_entries();
     let mut warnings = Vec::new();
     for (index, (entry, lines)) in entries.iter().zip(&parsed.lines).enumerate() {

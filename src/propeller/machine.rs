@@ -50,7 +50,7 @@ pub enum Via {
 
 /// By row of [`Machine::blocks`] and [`Machine::edges`].
 #[derive(Clone, Debug)]
-pub struct Heat {
+pub struct FlowCounts {
     pub blocks: Vec<u64>,
     pub edges: Vec<u64>,
 }
@@ -73,7 +73,9 @@ impl<'a> Machine<'a> {
         let mut machine = Self { function, blocks, homes, pieces, edges: Vec::new(), by_id, by_address };
         let mut edges = Vec::new();
         for (piece, cfg) in machine.pieces.iter().filter_map(|&piece| Some((piece, binary.cfg(piece)?))) {
-            (0..).zip(&cfg.blocks).for_each(|block| machine.edges_out_of(binary, piece, cfg, block, &mut edges));
+            for block in (0..).zip(&cfg.blocks) {
+                machine.edges_out_of(binary, piece, cfg, block, &mut edges);
+            }
         }
         edges.sort_unstable();
         machine.edges.clone_from(&edges);
@@ -115,7 +117,7 @@ impl<'a> Machine<'a> {
     fn entered_at(&self, address: u64) -> Option<u32> {
         let is_within = self.holding(address).is_some_and(|row| self.block(row).address != address);
         let next = self.by_address.partition_point(|&row| self.block(row).address < address);
-        self.by_address.get(next).copied().filter(|_| !is_within)
+        if is_within { None } else { self.by_address.get(next).copied() }
     }
 
     fn edges_out_of(
@@ -142,7 +144,10 @@ impl<'a> Machine<'a> {
         }
         for site in cfg.calls_in(block).iter().filter(|site| site.is_tail && self.pieces.len() > 1) {
             let Callee::Direct { function: piece, entry } = site.callee else { continue };
-            let blocks = binary.cfg(piece).filter(|_| self.pieces.contains(&piece)).map_or(&[][..], |cfg| &cfg.blocks);
+            if !self.pieces.contains(&piece) {
+                continue;
+            }
+            let blocks = binary.cfg(piece).map_or(&[][..], |cfg| &cfg.blocks);
             if let Some(target) = blocks.iter().find(|block| block.entry == Some(entry)) {
                 let via = Via::TailCall { function, block: index, offset: site.offset };
                 add(
@@ -155,47 +160,47 @@ impl<'a> Machine<'a> {
     }
 
     /// A BOLT profile's counts on these blocks and edges.
-    pub fn heat(&self, profile: &Accepted) -> Heat {
-        let counts = |function: FuncId| profile.function(function)?.counts.as_ref();
+    pub fn counts(&self, profile: &Accepted) -> FlowCounts {
+        let given = |function: FuncId| profile.function(function)?.counts.as_ref();
         let count = |edge: &MachineEdge| match edge.via {
-            Via::Edge { function, row } => Some(counts(function)?.edges[row as usize]),
+            Via::Edge { function, row } => Some(given(function)?.edges[row as usize]),
             Via::TailCall { function, block, offset } => {
-                counts(function)?.calls_in(block).iter().find(|call| call.offset == offset).map(|call| call.count)
+                given(function)?.calls_in(block).iter().find(|call| call.offset == offset).map(|call| call.count)
             }
             Via::Inside => None,
         };
         let edges: Vec<_> = self.edges.iter().map(|edge| count(edge).unwrap_or(0)).collect();
-        let mut heat = Heat { blocks: vec![0; self.blocks.len()], edges };
-        for (edge, &count) in self.edges.iter().zip(&heat.edges) {
-            heat.blocks[edge.to as usize] = heat.blocks[edge.to as usize].saturating_add(count);
+        let mut counts = FlowCounts { blocks: vec![0; self.blocks.len()], edges };
+        for (edge, &count) in self.edges.iter().zip(&counts.edges) {
+            counts.blocks[edge.to as usize] = counts.blocks[edge.to as usize].saturating_add(count);
         }
         let mut previous_home = None;
         for (row, &home) in self.homes.iter().enumerate() {
             if self.blocks[row].size > 0 && std::mem::replace(&mut previous_home, home) != home {
-                let own = home.and_then(|(function, block)| Some(counts(function)?.blocks[block as usize]));
-                heat.blocks[row] = heat.blocks[row].max(own.unwrap_or(0));
+                let own = home.and_then(|(function, block)| Some(given(function)?.blocks[block as usize]));
+                counts.blocks[row] = counts.blocks[row].max(own.unwrap_or(0));
             }
             let out = self.edges_from(row as u32);
             if let Some(inside) = out.clone().find(|&edge| self.edges[edge].via == Via::Inside) {
-                let left = heat.edges[out].iter().fold(heat.blocks[row], |left, &count| left.saturating_sub(count));
-                heat.edges[inside] = left;
-                heat.blocks[row + 1] = heat.blocks[row + 1].saturating_add(left);
+                let left = counts.edges[out].iter().fold(counts.blocks[row], |left, &count| left.saturating_sub(count));
+                counts.edges[inside] = left;
+                counts.blocks[row + 1] = counts.blocks[row + 1].saturating_add(left);
             }
         }
-        heat
+        counts
     }
 
     /// These blocks, of which the first stays first, and the edges among them that ran.
-    pub fn flow(&self, heat: &Heat, members: &[u32]) -> Flow {
+    pub fn flow(&self, counts: &FlowCounts, members: &[u32]) -> Flow {
         let index: FxHashMap<u32, u32> = members.iter().copied().zip(0..).collect();
         let mut flow = Flow::default();
         for (from, &row) in (0..).zip(members) {
-            flow.blocks.push(FlowBlock { size: self.block(row).size, count: heat.blocks[row as usize] });
-            for edge in self.edges_from(row).filter(|&edge| heat.edges[edge] > 0) {
+            flow.blocks.push(FlowBlock { size: self.block(row).size, count: counts.blocks[row as usize] });
+            for edge in self.edges_from(row).filter(|&edge| counts.edges[edge] > 0) {
                 let Some(&to) = index.get(&self.edges[edge].to) else { continue };
-                let count = self.fall_through_worth(heat, edge);
+                let count = self.fall_through_weight(counts, edge);
                 match flow.edges.last_mut().filter(|last| (last.from, last.to) == (from, to)) {
-                    Some(twin) => twin.count = twin.count.saturating_add(count),
+                    Some(parallel) => parallel.count = parallel.count.saturating_add(count),
                     None => flow.edges.push(FlowEdge { from, to, count }),
                 }
             }
@@ -204,23 +209,23 @@ impl<'a> Machine<'a> {
     }
 
     /// An indirect jump is taken wherever its target lies, so there it is worth only what Ext-TSP gives nearness.
-    pub fn fall_through_worth(&self, heat: &Heat, edge: usize) -> u64 {
+    pub fn fall_through_weight(&self, counts: &FlowCounts, edge: usize) -> u64 {
         let is_indirect = self.block(self.edges[edge].from).has_indirect_branch;
-        if is_indirect { heat.edges[edge].div_ceil(10) } else { heat.edges[edge] }
+        if is_indirect { counts.edges[edge].div_ceil(10) } else { counts.edges[edge] }
     }
 
     /// A `g` line. It has cold blocks too, which LLVM's own matcher would otherwise count as unmatched.
-    pub fn count_line(&self, heat: &Heat) -> Vec<BlockCount> {
+    pub fn count_line(&self, counts: &FlowCounts) -> Vec<BlockCount> {
         let value = |row: u32| {
             let mut successors = Vec::<(_, u64)>::new();
             for edge in self.edges_from(row) {
                 let target = self.block(self.edges[edge].to).id.into();
                 match successors.last_mut().filter(|(last, _)| *last == target) {
-                    Some((_, count)) => *count = count.saturating_add(heat.edges[edge]),
-                    None => successors.push((target, heat.edges[edge])),
+                    Some((_, count)) => *count = count.saturating_add(counts.edges[edge]),
+                    None => successors.push((target, counts.edges[edge])),
                 }
             }
-            BlockCount { block: self.block(row).id.into(), count: heat.blocks[row as usize], successors }
+            BlockCount { block: self.block(row).id.into(), count: counts.blocks[row as usize], successors }
         };
         self.originals().map(value).collect()
     }

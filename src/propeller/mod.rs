@@ -20,11 +20,12 @@ mod output;
 mod program;
 mod read;
 mod repair;
+mod values;
 mod write;
 
 pub use address_map::{MappedBlock, MappedFunction, parse_address_map};
 pub use build::build_clusters;
 pub use check::check_clusters;
-pub use model::{BlockCount, BlockId, ClusterFile, Entry, Lookup, Version};
+pub use model::{BlockCount, BlockId, ClusterFile, Entry, Lookup, PrefetchHint, Version};
 pub use output::{ClusterRow, Layout};
 pub use repair::{ClusterRepair, repair_clusters};

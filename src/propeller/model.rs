@@ -57,9 +57,22 @@ pub struct Entry {
     pub hashes: Vec<(u32, u64)>,
     /// A block, and after which of its calls the target lies.
     pub prefetch_targets: Vec<(BlockId, u32)>,
+    pub prefetch_hints: Vec<PrefetchHint>,
+}
+
+/// An `i` line: at one place of this function, fetch the code at a prefetch target of any.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PrefetchHint {
+    pub site: (BlockId, u32),
+    pub function: String,
+    pub target: (BlockId, u32),
 }
 
 impl Entry {
+    pub(super) fn has_counts(&self) -> bool {
+        self.counts.iter().any(|value| value.count > 0)
+    }
+
     pub(crate) fn listed_blocks(&self) -> impl Iterator<Item = BlockId> {
         self.clusters.iter().flatten().copied()
     }

@@ -159,13 +159,15 @@ fn defined_name<'a>(symbols: &[&'a str]) -> Option<&'a str> {
 /// Of entries that clang could not tell apart, the first stays if they are all for copies of one function.
 /// Otherwise none does, since each would misplace the others' blocks.
 pub fn drop_clashes(binary: &Binary, placed: &mut Vec<Placed>, warnings: &mut Vec<Problem>) {
-    let mut namesakes: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+    let mut same_named: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
     for (index, placed) in placed.iter().enumerate() {
-        placed.entry.names.iter().for_each(|name| namesakes.entry(name).or_default().push(index));
+        for name in placed.entry.names.iter() {
+            same_named.entry(name).or_default().push(index);
+        }
     }
     let body = |placed: &Placed| binary.cfg(placed.function).map(|cfg| cfg.hash);
     let stays = |(index, this): (usize, &Placed)| {
-        let others = this.entry.names.iter().flat_map(|name| &namesakes[name.as_str()]);
+        let others = this.entry.names.iter().flat_map(|name| &same_named[name.as_str()]);
         let mut rivals = others.copied().filter(|&other| placed[other].entry.shares_module(&this.entry));
         if !this.entry.names.is_empty() && rivals.clone().all(|other| body(&placed[other]) == body(this)) {
             return rivals.all(|other| other >= index);

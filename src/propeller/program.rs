@@ -17,21 +17,23 @@ use crate::support::Problem;
 pub const CLANG_16_MAP: u8 = 1;
 
 /// The functions of a binary that have blocks in its address map.
-pub struct BlockMap {
+pub struct AddressMap {
     functions: BTreeMap<FuncId, MappedFunction>,
     /// The lowest in the map, which tells the oldest compiler that will read our file.
     pub version: u8,
 }
 
-impl BlockMap {
+impl AddressMap {
     /// Empty if the binary has no address map.
     pub fn read(binary: &Binary) -> Result<Self, Problem> {
-        let section = binary.section(".llvm_bb_addr_map").unwrap_or_default();
+        let section = binary.inflated_section(".llvm_bb_addr_map").unwrap_or_default();
         let mut functions = BTreeMap::new();
-        for mapped in parse_address_map(section).map_err(|problem| problem.in_file(binary.path()))? {
+        for mapped in parse_address_map(&section).map_err(|problem| problem.in_file(binary.path()))? {
             let starting =
                 binary.containing(mapped.address).filter(|&id| binary.function(id).address == mapped.address);
-            if let Some(id) = starting.filter(|_| !mapped.blocks.is_empty()) {
+            if let Some(id) = starting
+                && !mapped.blocks.is_empty()
+            {
                 functions.entry(id).or_insert(mapped);
             }
         }
@@ -40,8 +42,8 @@ impl BlockMap {
 
     /// The problem with a binary that has no blocks to name.
     pub fn absence(&self, binary: &Binary) -> Option<Problem> {
-        let remedy =
-            "build it with -fbasic-block-address-map (with LTO, -Wl,--lto-basic-block-address-map) and do not strip it";
+        let remedy = "build it with -fbasic-block-address-map (before clang 19, -fbasic-block-sections=labels; with LTO, \
+                      -Wl,--lto-basic-block-address-map) and do not strip it";
         self.functions
             .is_empty()
             .then(|| Problem::new("no_address_map", "it has no block address map", remedy).in_file(binary.path()))
@@ -57,7 +59,7 @@ impl BlockMap {
         let names: Vec<_> =
             symbols(binary, id).into_iter().filter(|name| version.can_spell(name)).map(str::to_owned).collect();
         let restricted = restricted || names.iter().any(|name| functions_named(binary, name).nth(1).is_some());
-        let module = (restricted && self.version > CLANG_16_MAP).then(|| module_of(binary, id)).flatten();
+        let module = if restricted && self.version > CLANG_16_MAP { module_of(binary, id) } else { None };
         Entry { names, module: module.filter(|module| version.can_spell_module(module)), ..Entry::default() }
     }
 
@@ -90,9 +92,9 @@ impl Reach {
                     reached.extend(functions_named(binary, name));
                     continue;
                 };
-                let namesakes = by_module.entry(name).or_insert_with(|| by_origin(binary, name));
+                let same_named = by_module.entry(name).or_insert_with(|| by_origin(binary, name));
                 let origins = [Origin::Unit(module.clone()), Origin::file(module), Origin::Unknown];
-                reached.extend(origins.iter().filter_map(|origin| namesakes.get(origin)).flatten());
+                reached.extend(origins.iter().filter_map(|origin| same_named.get(origin)).flatten());
             }
             functions.push(reached);
         }
@@ -113,7 +115,9 @@ impl Reach {
         let mut governing = BTreeMap::new();
         for kind in [1, 0] {
             for (entry, functions) in self.functions.iter().enumerate() {
-                functions[kind].iter().for_each(|&id| _ = governing.entry(id).or_insert(entry));
+                for &id in &functions[kind] {
+                    governing.entry(id).or_insert(entry);
+                }
             }
         }
         governing

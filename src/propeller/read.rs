@@ -1,10 +1,13 @@
-//! The cluster file reader. It accepts and refuses what clang 22 does, at the same line.
+//! The cluster file reader. It accepts and refuses what clang 23 does, at the same line.
 
 use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::model::{BlockCount, BlockId, ClusterFile, Entry, Version, without_dot_slash};
+use super::model::{BlockId, ClusterFile, Entry, Version, without_dot_slash};
+use super::values::{
+    add_all, block_count, block_hash, block_id, decimal, prefetch_hint, prefetch_target, quoted, syntax, unsigned,
+};
 use crate::names;
 use crate::support::Problem;
 use crate::support::files;
@@ -41,16 +44,6 @@ impl ClusterFile {
     }
 }
 
-fn syntax(cause: impl Into<String>, remedy: &str) -> Problem {
-    Problem::new("bad_clusters", cause, remedy)
-}
-
-/// Text from the file, short and printable.
-fn quoted(text: &str) -> String {
-    let start: String = text.chars().take(60).flat_map(char::escape_debug).collect();
-    format!("'{start}{}'", if text.chars().count() > 60 { "..." } else { "" })
-}
-
 impl Parsed {
     pub fn read(path: &Path) -> Result<Self, Problem> {
         let bytes = files::map(path)?;
@@ -73,10 +66,10 @@ impl Parsed {
     /// The error that clang stops at, given which entries, by index, apply.
     pub fn refusal(&self, applies: impl Fn(usize) -> bool) -> Option<Problem> {
         let entries = &self.file.entries;
-        let mut namesakes: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+        let mut same_named: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
         for (index, (entry, lines)) in entries.iter().zip(&self.lines).enumerate().filter(|&(index, _)| applies(index))
         {
-            let earlier = namesakes.entry(&entry.names[0]).or_default();
+            let earlier = same_named.entry(&entry.names[0]).or_default();
             if let Some(&first) = earlier.iter().find(|&&other| entries[other].shares_module(entry)) {
                 let cause = format!("duplicate profile for function {}", quoted(&entry.names[0]));
                 let remedy =
@@ -172,10 +165,11 @@ impl Reader {
             "h" => self.body(|reader| add_all(&mut reader.entry().hashes, rest.split(' '), block_hash)),
             "t" => self
                 .body(|reader| add_all(&mut reader.entry().prefetch_targets, rest.split(' ').take(1), prefetch_target)),
+            "i" => self.body(|reader| add_all(&mut reader.entry().prefetch_hints, [rest].into_iter(), prefetch_hint)),
             _ => {
                 let remedy = match line.trim() {
                     "" => "remove the spaces, since clang does not take such a line for an empty one",
-                    _ => "start each line, in its first column, with one of m, f, c, p, g, h, t and #",
+                    _ => "start each line, in its first column, with one of m, f, c, p, g, h, t, i and #",
                 };
                 return Err(syntax(format!("invalid specifier: {}", quoted(specifier)), remedy));
             }
@@ -246,59 +240,4 @@ impl Reader {
             .warnings
             .push(Problem::new("ignored_text", cause, remedy).in_file(&self.parsed.path).at_line(self.line));
     }
-}
-
-fn add_all<'a, T>(
-    list: &mut Vec<T>,
-    mut values: impl Iterator<Item = &'a str>,
-    mut parse: impl FnMut(&str) -> Result<T, Problem>,
-) -> Result<(), Problem> {
-    values.try_for_each(|value| parse(value).map(|value| list.push(value)))
-}
-
-const ONLY_NUMBERS: &str = "write decimal numbers with single spaces between them, and comments on lines of their own";
-
-fn decimal(text: &str) -> Option<u64> {
-    text.parse().ok().filter(|_| !text.starts_with('+'))
-}
-
-fn unsigned(text: &str) -> Result<u64, Problem> {
-    decimal(text).ok_or_else(|| syntax(format!("unsigned integer expected: {}", quoted(text)), ONLY_NUMBERS))
-}
-
-/// Like clang, keeps the low 32 bits of each number.
-fn block_id(text: &str) -> Result<BlockId, Problem> {
-    let (base, clone) = text.split_once('.').unwrap_or((text, "0"));
-    if clone.contains('.') {
-        return Err(syntax(format!("unable to parse basic block id: {}", quoted(text)), "write BLOCK or BLOCK.CLONE"));
-    }
-    let number = |what: &str, text: &str| {
-        let cause = || format!("unable to parse {what} id: {}: unsigned integer expected", quoted(text));
-        decimal(text).map(|number| number as u32).ok_or_else(|| syntax(cause(), ONLY_NUMBERS))
-    };
-    Ok(BlockId { base: number("BB", base)?, clone: number("clone", clone)? })
-}
-
-fn block_count(text: &str) -> Result<BlockCount, Problem> {
-    let mut successors = Vec::new();
-    add_all(&mut successors, text.split(','), |pair| {
-        let (block, count) = pair.split_once(':').unwrap_or((pair, ""));
-        Ok((block_id(block)?, unsigned(count)?))
-    })?;
-    let (block, count) = successors.remove(0);
-    Ok(BlockCount { block, count, successors })
-}
-
-fn block_hash(text: &str) -> Result<(u32, u64), Problem> {
-    let (block, hash) = text.split_once(':').unwrap_or((text, ""));
-    let block = unsigned(block)? as u32;
-    let wrong =
-        || syntax(format!("unsigned integer expected in hex format: {}", quoted(hash)), "write BLOCK:HASH, without 0x");
-    Ok((block, u64::from_str_radix(hash, 16).ok().filter(|_| !hash.starts_with('+')).ok_or_else(wrong)?))
-}
-
-fn prefetch_target(text: &str) -> Result<(BlockId, u32), Problem> {
-    let wrong = || syntax(format!("Callsite target expected: {}", quoted(text)), "write BLOCK,CALL");
-    let (block, call) = text.split_once(',').filter(|(_, call)| !call.contains(',')).ok_or_else(wrong)?;
-    Ok((block_id(block)?, unsigned(call)? as u32))
 }

@@ -2,12 +2,13 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::model::{ClusterFile, Entry, Version};
+use super::model::{ClusterFile, Entry, PrefetchHint, Version};
 
 impl Version {
     /// Whether a function's name can be written: neither version has quoting.
     pub(super) fn can_spell(self, name: &str) -> bool {
-        !name.contains(char::is_whitespace) && (self == Self::V1 || !(name.contains('/') || name.starts_with('!')))
+        !name.contains(|c: char| c.is_whitespace() || c.is_control())
+            && (self == Self::V1 || !(name.contains('/') || name.starts_with('!')))
     }
 
     pub(super) fn can_spell_module(self, module: &str) -> bool {
@@ -45,7 +46,11 @@ fn version_1(f: &mut Formatter, entry: &Entry) -> fmt::Result {
     });
     line(f, "g ", counts)?;
     line(f, "h ", entry.hashes.iter().map(|(block, hash)| format!("{block}:{hash:x}")))?;
-    entry.prefetch_targets.iter().try_for_each(|(block, call)| writeln!(f, "t {block},{call}"))
+    entry.prefetch_targets.iter().try_for_each(|(block, call)| writeln!(f, "t {block},{call}"))?;
+    for PrefetchHint { site: (block, call), function, target: (target, after) } in &entry.prefetch_hints {
+        writeln!(f, "i {block},{call} {function},{target},{after}")?;
+    }
+    Ok(())
 }
 
 /// Writes nothing if there are no values.

@@ -1,12 +1,12 @@
 //! What the binary says about the addresses in a sample.
 
 use super::{Frame, Origin};
-use crate::binary::{Binary, Block, Callee, Cfg, Exit, FuncId, Instruction, Memory, Role};
+use crate::binary::{Binary, Block, Callee, Cfg, Exit, FuncId, Instruction, Memory, Role, Thunk};
 use crate::profile::Sampled;
 use crate::profile::perf::FOREIGN;
 
-/// The function that owns a stack frame: a `.cold` fragment runs in its parent's. `None` is all code outside the
-/// binary, and PLT stubs.
+/// The function that owns a stack frame: a fragment or a basic-block section runs in its parent's. `None` is all code
+/// outside the binary, and the stubs and thunks that only pass a call on.
 pub type Owner = Option<FuncId>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,21 +83,35 @@ impl<'a> Code<'a> {
     }
 
     pub fn owner_of(self, function: FuncId) -> FuncId {
-        self.binary.parent(function).unwrap_or(function)
+        self.binary.frame_owner(function)
     }
 
     pub fn owner(self, address: u64) -> Owner {
-        self.function_at(address).map(|id| self.owner_of(id))
+        self.function_at(address).filter(|&id| self.binary.thunk(id).is_none()).map(|id| self.owner_of(id))
     }
 
-    /// Where a call to this function ends up. A shared library calls its own exported functions through the PLT.
-    fn callee(self, id: FuncId) -> Owner {
-        let real = if self.binary.function(id).is_plt_stub { self.binary.stub_target(id)? } else { id };
-        Some(self.owner_of(real))
+    /// Where a call to this function ends up. A shared library calls its own exported functions through the PLT, and a
+    /// veneer may lead to a stub.
+    fn callee(self, mut id: FuncId) -> Target {
+        if self.binary.thunk(id) == Some(Thunk::Veneer) {
+            let Some(target) = self.binary.stub_target(id) else { return Target::Indirect };
+            id = target;
+        }
+        match self.binary.thunk(id) {
+            Some(Thunk::Indirect | Thunk::Veneer) => Target::Indirect,
+            Some(Thunk::Return) => Target::Fixed(None),
+            None if self.binary.function(id).is_plt_stub => {
+                Target::Fixed(self.binary.stub_target(id).map(|id| self.owner_of(id)))
+            }
+            None => Target::Fixed(Some(self.owner_of(id))),
+        }
     }
 
     pub fn callee_at(self, address: u64) -> Owner {
-        self.callee(self.binary.containing(address)?)
+        match self.callee(self.binary.containing(address)?) {
+            Target::Fixed(owner) => owner,
+            Target::Indirect => None,
+        }
     }
 
     pub fn frame(self, address: u64, origin: Origin) -> Frame {
@@ -143,6 +157,14 @@ impl<'a> Code<'a> {
         }
     }
 
+    /// The call that starts or ends at a sampled address, which is how an unwinder or the processor gives a caller.
+    pub fn call_at(self, sampled: u64) -> Option<u64> {
+        let address = self.original(sampled, true);
+        let Some(call) = self.decode(address) else { return self.function_at(address).map(|_| address) };
+        let is_at_an_end = address == call.start || address + 1 == call.end || self.is_bolted();
+        (call.instruction.role == Role::Call && is_at_an_end).then_some(call.start)
+    }
+
     /// Whether the frame pointer is still, or already again, the caller's.
     pub fn is_frameless(self, address: u64) -> bool {
         let Some(id) = self.function_at(address) else { return false };
@@ -157,7 +179,9 @@ impl<'a> Code<'a> {
         let (source, target) = (self.owner(from), self.owner(to));
         let is_to_entry = target.is_some_and(|id| self.binary.function(id).address == to);
         if source.is_none() {
+            let thunk = self.binary.containing(from).and_then(|id| self.binary.thunk(id));
             return match target {
+                Some(_) if thunk == Some(Thunk::Return) => Transfer::Return,
                 Some(_) if self.binary.containing(from).is_some() => Transfer::Local,
                 Some(_) if is_to_entry => Transfer::Call,
                 Some(_) => Transfer::Return,
@@ -207,11 +231,13 @@ impl<'a> Code<'a> {
                 for call in cfg.calls_in(block) {
                     let target = match call.callee {
                         Callee::Direct { function, .. } if call.is_tail && self.owner_of(function) == owner => {
-                            parts.extend((!parts.contains(&function)).then_some(function));
+                            if !parts.contains(&function) {
+                                parts.push(function);
+                            }
                             continue;
                         }
                         Callee::Direct { function, .. } | Callee::Slot { function: Some(function), .. } => {
-                            Target::Fixed(self.callee(function))
+                            self.callee(function)
                         }
                         Callee::Slot { import, .. } if import != 0 => Target::Fixed(None),
                         Callee::Slot { .. } | Callee::Indirect => Target::Indirect,

@@ -39,10 +39,6 @@ impl Filling {
         Self { frames: vec![Frame::UNKNOWN_CALLER], outcome }
     }
 
-    fn unreachable() -> Self {
-        Self { frames: Vec::new(), outcome: Outcome::Unreachable }
-    }
-
     fn append(&mut self, inner: Self) {
         self.frames.extend(inner.frames);
         self.outcome = self.outcome.max(inner.outcome);
@@ -104,9 +100,10 @@ impl<'a> Inferrer<'a> {
         let callbacks = if gap == Gap::Open { self.callbacks(outer, call, inner) } else { Vec::new() };
         let key = (call, inner, gap, callbacks);
         if !self.known.contains_key(&key) {
-            let filling = match gap == Gap::LacksCaller && self.options.uses(Evidence::LostCaller) {
-                true => self.with_lost_caller(call, inner),
-                false => self.paths(call, &key.3, inner),
+            let filling = if gap == Gap::LacksCaller && self.options.uses(Evidence::LostCaller) {
+                self.with_lost_caller(call, inner)
+            } else {
+                self.paths(call, &key.3, inner)
             };
             self.known.insert(key.clone(), filling);
         }
@@ -140,22 +137,34 @@ impl<'a> Inferrer<'a> {
         if (options.uses(Evidence::UniquePath) || options.uses(Evidence::SharedFrames))
             && let Some(stops) = find(&mut |node| self.graph.sampled(node))
         {
-            return match stops.iter().all(|stop| stop.has_one_way_on) {
-                _ if !callbacks.is_empty() => self.shared_frames(&stops, Proof::StaticGraph),
-                true if options.uses(Evidence::UniquePath) => self.shared_frames(&stops, Proof::UniquePath),
-                _ if options.uses(Evidence::SharedFrames) => self.shared_frames(&stops, Proof::SharedFrames),
-                _ => Filling::ambiguous(),
+            let proof = if !callbacks.is_empty() {
+                Proof::StaticGraph
+            } else if options.uses(Evidence::UniquePath) && stops.iter().all(|stop| stop.has_one_way_on) {
+                Proof::UniquePath
+            } else if options.uses(Evidence::SharedFrames) {
+                Proof::SharedFrames
+            } else {
+                return Filling::ambiguous();
             };
+            return self.shared_frames(&stops, proof);
         }
         // An indirect call most often goes straight to the next frame, and nothing here says otherwise.
         if callbacks.is_empty() && [Target::Indirect, Target::Fixed(Some(inner))].contains(&self.graph.target(call)) {
             return Filling::default();
         }
         let mut possible = |node| if node == Node::Anywhere { vec![goal] } else { self.graph.possible(node) };
-        match options.uses(Evidence::StaticGraph).then(|| find(&mut possible)).flatten() {
-            Some(stops) => self.shared_frames(&stops, Proof::StaticGraph),
-            None => Filling::unreachable(),
+        let mut frames = Vec::new();
+        if options.uses(Evidence::StaticGraph) {
+            if let Some(stops) = find(&mut possible) {
+                return self.shared_frames(&stops, Proof::StaticGraph);
+            }
+            // The way on leads through a library, or through code that broke the chain. The call still names its callee.
+            if let Target::Fixed(function @ Some(_)) = self.graph.target(call) {
+                frames.push(Frame { function, offset: None, origin: Origin::Tail(Proof::StaticGraph) });
+            }
         }
+        frames.push(Frame::AMBIGUOUS);
+        Filling { frames, outcome: Outcome::Unreachable }
     }
 
     /// The frames that every path has, and a mark wherever there may be others.
@@ -199,10 +208,10 @@ impl<'a> Inferrer<'a> {
         }
         // An unwinder that reads call-frame information skips nothing.
         if sure.is_empty() && (reachable.contains(&inner) || unsure.is_empty()) {
-            return match reachable.contains(&inner) {
-                true => self.tail_calls(outer, inner),
-                false => Filling::unknown_caller(Outcome::Unreachable),
-            };
+            if reachable.contains(&inner) {
+                return self.tail_calls(outer, inner);
+            }
+            return Filling::unknown_caller(Outcome::Unreachable);
         }
         let mut calls = if sure.is_empty() { std::mem::take(&mut unsure) } else { sure };
         let caller = calls[0].0;

@@ -34,7 +34,10 @@ impl Labels {
         let labelled = frames.par_chunk_by(|a, b| a.function == b.function).flat_map_iter(|frames| {
             let function = frames[0].function;
             let own: Option<Arc<str>> = function.map(|id| display_name(&binary.function(id).name));
-            let lines = function.filter(|_| inlined).and_then(|id| binary.lines(id)).unwrap_or_default();
+            let lines = match function {
+                Some(id) if inlined => binary.lines(id).unwrap_or_default(),
+                _ => Lines::default(),
+            };
             frames.iter().map(move |&frame| {
                 let mark = if frame.origin == Origin::Seen { "[external]" } else { "[ambiguous]" };
                 let mut labels =
@@ -53,10 +56,13 @@ impl Labels {
     }
 }
 
-/// Folded stacks have no way to escape their separators.
 fn display_name(name: &str) -> Arc<str> {
-    let text = names::readable(name);
-    String::from_utf8_lossy(&names::to_bytes(&text)).replace(';', ":").replace(char::is_control, " ").into()
+    String::from_utf8_lossy(&names::to_bytes(&without_separators(&names::readable(name)))).into()
+}
+
+/// Lines of frames have no way to escape their separators.
+pub fn without_separators(name: &str) -> String {
+    name.replace(';', ":").replace(char::is_control, " ")
 }
 
 /// Innermost first, without the function itself.

@@ -179,7 +179,7 @@ impl Stacks {
     }
 }
 
-/// Reads `perf script` text that was recorded on `binary`.
+/// Reads perf.data, or `perf script` text, that was recorded on `binary`.
 pub fn recover(binary: &Binary, samples: &Path, options: &Options) -> Result<Stacks> {
     let sampled = Sampled::open(binary, options.bolted.as_deref())?;
     let code = code::Code::new(&sampled);

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
-use super::chain::{ChainReader, Fit};
+use super::chain::{Chain, ChainReader, Fit};
 use super::code::{Code, Owner, Transfer};
 use super::{Evidence, Options, Origin, Proof};
-use crate::profile::perf::{self, Addresses, Branch, FOREIGN, Sample, Sink};
+use crate::profile::perf::{self, Addresses, Branch, FOREIGN, Input, Sample, Scanned, Sink};
 use crate::support::Problem;
 
 /// A frame, and what is known of the gap between it and the next one towards the root.
@@ -52,9 +52,17 @@ pub struct Observed {
 }
 
 pub fn observe(code: Code, path: &Path, options: &Options) -> Result<Observed, Problem> {
-    let (observers, warnings) = perf::scan(path, &code.sampled.image(), || Observer::new(code, options))?;
-    let mut fit = Fit::default();
-    observers.iter().for_each(|observer| fit.add(observer.reader.fit));
+    let Scanned { sinks: observers, warnings, .. } =
+        perf::scan(Input::open(path)?, &code.sampled.image(), &|| Observer::new(code, options))?;
+    let (mut fit, mut unnamed_fit) = (Fit::default(), Fit::default());
+    for observer in &observers {
+        fit.add(observer.reader.fit);
+        unnamed_fit.add(observer.reader.unnamed_fit);
+    }
+    // The loader's few samples may always land in our code. A library's many would fill code that never ran.
+    if unnamed_fit.misfitting > 2 && unnamed_fit.misfitting * 100 > unnamed_fit.fitting {
+        return Err(perf::unnamed_files().in_file(path));
+    }
     // On another build nearly all miss; on the right one, only what a broken frame-pointer chain picks up.
     if fit.misfitting > fit.fitting {
         let cause = format!("most of its calls and branches are not in the code of {}", code.binary.path().display());
@@ -124,12 +132,14 @@ struct Observer<'a> {
     /// The rows of consecutive samples, and where in the file they start.
     runs: Vec<(u64, Vec<u32>)>,
     /// For the sample at hand: the sampled instruction and the calls above it, its steps' rows, and the result.
-    chain: Vec<u64>,
+    chain: Chain,
     taken: Vec<u32>,
     links: Vec<Link>,
 }
 
 impl Sink for Observer<'_> {
+    const READS_STACKS: bool = true;
+
     fn take(&mut self, sample: &Sample, addresses: &mut Addresses) -> bool {
         self.read_branches(&sample.branches);
         self.read_chain(sample, addresses);
@@ -195,25 +205,25 @@ impl<'a> Observer<'a> {
 
     fn read_chain(&mut self, sample: &Sample, addresses: &mut Addresses) {
         let newest = self.taken.first().map(|&row| &self.steps[row as usize]);
-        self.reader.read(&sample.frames, addresses, newest.map(|step| step.target.is_some()), &mut self.chain);
-        if self.chain.is_empty() {
-            self.chain.push(newest.filter(|step| step.target.is_some()).map_or(FOREIGN, |step| step.to));
+        self.reader.read(sample, addresses, newest.map(|step| step.target.is_some()), &mut self.chain);
+        if self.chain.sites.is_empty() {
+            self.chain.sites.push(newest.filter(|step| step.target.is_some()).map_or(FOREIGN, |step| step.to));
         }
     }
 
     /// Joins the chain with the calls and tail calls that the branch records show.
     fn link_frames(&mut self) {
-        let (code, leaf) = (self.code, self.chain[0]);
+        let (code, leaf) = (self.code, self.chain.sites[0]);
         let (owner, is_frameless) =
             *self.leaves.entry(leaf).or_insert_with(|| (code.owner(leaf), code.is_frameless(leaf)));
         self.links.clear();
         self.links.push(Link {
             address: leaf,
             origin: Origin::Seen,
-            gap: if is_frameless { Gap::LacksCaller } else { Gap::Open },
+            gap: if is_frameless && !self.chain.is_unwound { Gap::LacksCaller } else { Gap::Open },
         });
         let used = if self.options.uses(Evidence::OwnRecords) { self.replay(owner) } else { 1 };
-        self.links.extend(self.chain[used..].iter().map(|&address| Link {
+        self.links.extend(self.chain.sites[used..].iter().map(|&address| Link {
             address,
             origin: Origin::Seen,
             gap: Gap::Open,
@@ -249,12 +259,14 @@ impl<'a> Observer<'a> {
                 Transfer::Call => {
                     // In a recursion, the call that the chain lacks looks like the next one that it has.
                     let lacks_this = inner.gap == Gap::LacksCaller && step.source == step.target;
-                    let is_in_chain = self.chain.get(used) == Some(&address) && !lacks_this;
+                    let is_in_chain = self.chain.sites.get(used) == Some(&address) && !lacks_this;
                     if address == FOREIGN && !is_in_chain && inner.gap != Gap::LacksCaller {
                         break;
                     }
                     inner.gap = Gap::Closed;
-                    used += usize::from(is_in_chain);
+                    if is_in_chain {
+                        used += 1;
+                    }
                     self.links.push(Link {
                         address,
                         origin: if is_in_chain { Origin::Seen } else { Origin::Restored },

@@ -59,7 +59,9 @@ pub fn write_samples(stacks: &Stacks, binary: &Binary, out: &mut dyn Write) -> i
 fn exact_line(frames: &[Frame], binary: &Binary) -> String {
     let mut is_call_known = true;
     let names = frames.iter().filter_map(|frame| {
-        let symbol = frame.function.map(|function| names::symbol(&binary.function(function).name));
+        let symbol = frame
+            .function
+            .map(|function| super::labels::without_separators(names::symbol(&binary.function(function).name)));
         if !matches!(frame.origin, Origin::Tail(_) | Origin::Ambiguous) {
             is_call_known = frame.origin == Origin::Seen || frame.offset.is_some();
         }

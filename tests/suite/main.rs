@@ -8,6 +8,7 @@ mod lake;
 mod matching;
 mod order;
 mod outputs;
+mod perf;
 mod profile;
 mod propeller;
 mod repair;

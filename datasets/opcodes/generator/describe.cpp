@@ -39,9 +39,14 @@ int main(int, char **argv) {
   const Target *target = TargetRegistry::lookupTarget(machine, error);
   const auto *registers = target->createMCRegInfo(machine);
   const auto *opcodes = target->createMCInstrInfo();
-  const auto *syntax = target->createMCAsmInfo(*registers, machine, MCTargetOptions());
+  const MCTargetOptions options;
+  const auto *syntax = target->createMCAsmInfo(*registers, machine, options);
   const auto *subtarget = target->createMCSubtargetInfo(machine, "", argv[2]);
+#if LLVM_VERSION_MAJOR >= 23
+  MCContext context(triple, *syntax, *registers, *subtarget);
+#else
   MCContext context(triple, syntax, registers, subtarget);
+#endif
   const auto *disassembler = target->createMCDisassembler(*subtarget, context);
   auto *printer = target->createMCInstPrinter(triple, 0, *syntax, *opcodes, *registers);
 
@@ -52,7 +57,7 @@ int main(int, char **argv) {
       outs() << "0\n";
       return;
     }
-#if LLVM_VERSION_MAJOR >= 22
+#if LLVM_VERSION_MAJOR >= 20
     const char *text = printer->getMnemonic(instruction).first;
 #else
     const char *text = printer->getMnemonic(&instruction).first;

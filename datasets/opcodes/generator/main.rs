@@ -6,11 +6,12 @@ mod x86_64;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use llvm::Disassembler;
 
-const RELEASES: [u32; 2] = [22, 19];
+/// Their mnemonics are numbered first, so that no other release renumbers what the fitted model knows.
+const FIRST_RELEASES: [&str; 2] = ["22", "19"];
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Row {
@@ -41,32 +42,43 @@ impl Random {
 }
 
 fn main() {
-    let arguments: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
-    let [helpers, output] = &arguments[..] else { panic!("usage: opcodes HELPER_FOLDER OUTPUT_FOLDER") };
-    let start =
-        |release, triple, features| Disassembler::start(&helpers.join(format!("describe-{release}")), triple, features);
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let [helpers, output, releases @ ..] = &arguments[..] else {
+        panic!("usage: opcodes HELPER_FOLDER OUTPUT_FOLDER RELEASE...")
+    };
+    let start = |release, triple, features| {
+        Disassembler::start(&Path::new(helpers).join(format!("describe-{release}")), triple, features)
+    };
 
     let samples = x86_64::samples();
-    let findings = RELEASES.map(|release| x86_64::learn(&samples, &mut start(release, "x86_64-linux", "")));
-    write(&output.join("x86_64"), &findings);
+    let findings = releases.iter().map(|release| x86_64::learn(&samples, &mut start(release, "x86_64-linux", "")));
+    write(&Path::new(output).join("x86_64"), releases, &Vec::from_iter(findings));
 
     let mut list_names = aarch64::ListNames::default();
     let findings =
-        RELEASES.map(|release| aarch64::learn(&mut start(release, "aarch64-linux", "+all"), &mut list_names));
-    write(&output.join("aarch64"), &findings);
+        releases.iter().map(|release| aarch64::learn(&mut start(release, "aarch64-linux", "+all"), &mut list_names));
+    write(&Path::new(output).join("aarch64"), releases, &Vec::from_iter(findings));
 }
 
-fn write(folder: &Path, findings: &[Findings; 2]) {
-    let mnemonics: BTreeSet<&str> = findings.iter().flat_map(|f| &f.rows).map(|row| row.mnemonic.as_str()).collect();
-    let ranks: BTreeMap<&str, usize> = mnemonics.into_iter().zip(0..).collect();
-    assert_eq!(ranks.get(""), Some(&0), "rank 0 is for what the loose hash leaves out");
+fn write(folder: &Path, releases: &[String], findings: &[Findings]) {
+    let mut ids = BTreeMap::new();
+    for is_first in [true, false] {
+        let group =
+            releases.iter().zip(findings).filter(|(release, _)| FIRST_RELEASES.contains(&&***release) == is_first);
+        let mnemonics: BTreeSet<&str> = group.flat_map(|(_, found)| &found.rows).map(|row| &*row.mnemonic).collect();
+        for mnemonic in mnemonics {
+            let next = ids.len();
+            ids.entry(mnemonic).or_insert(next);
+        }
+    }
+    assert_eq!(ids.get(""), Some(&0), "id 0 is for what the loose hash leaves out");
 
-    let mut opcodes = String::from("key\tonly\trank\tname\tmnemonic\toperands\n");
-    for (Row { key, name, mnemonic, operands }, only) in merge(findings.each_ref().map(|f| f.rows.iter())) {
-        opcodes += &format!("{key}\t{only}\t{}\t{name}\t{mnemonic}\t{operands}\n", ranks[mnemonic.as_str()]);
+    let mut opcodes = String::from("key\tonly\tmnemonic_id\tname\tmnemonic\toperands\n");
+    for (Row { key, name, mnemonic, operands }, only) in merge(releases, findings.iter().map(|f| &f.rows)) {
+        opcodes += &format!("{key}\t{only}\t{}\t{name}\t{mnemonic}\t{operands}\n", ids[mnemonic.as_str()]);
     }
     let mut lists = String::from("name\tonly\tnumbers\n");
-    for ((name, numbers), only) in merge(findings.each_ref().map(|f| f.lists.iter())) {
+    for ((name, numbers), only) in merge(releases, findings.iter().map(|f| &f.lists)) {
         let numbers: Vec<String> = numbers.iter().map(i64::to_string).collect();
         lists += &format!("{name}\t{only}\t{}\n", numbers.join(" "));
     }
@@ -75,13 +87,18 @@ fn write(folder: &Path, findings: &[Findings; 2]) {
     fs::write(folder.join("lists.tsv"), lists).unwrap();
 }
 
-/// Each item once, with the release that it is limited to, if any.
-fn merge<T: Ord>(by_release: [impl Iterator<Item = T>; 2]) -> BTreeMap<T, String> {
-    let mut merged = BTreeMap::new();
-    for (release, items) in RELEASES.iter().zip(by_release) {
+/// Each item once, with the releases that have it, unless all do.
+fn merge<T: Ord>(
+    releases: &[String],
+    by_release: impl Iterator<Item = impl IntoIterator<Item = T>>,
+) -> impl Iterator<Item = (T, String)> {
+    let mut merged: BTreeMap<T, BTreeSet<&str>> = BTreeMap::new();
+    for (release, items) in releases.iter().zip(by_release) {
         for item in items {
-            merged.entry(item).and_modify(String::clear).or_insert_with(|| release.to_string());
+            merged.entry(item).or_default().insert(release);
         }
     }
-    merged
+    merged.into_iter().map(|(item, holders)| {
+        (item, if holders.len() == releases.len() { String::new() } else { Vec::from_iter(holders).join(" ") })
+    })
 }

@@ -10,7 +10,7 @@ use serde_yaml::Value;
 use super::keys::Keys;
 use super::{invalid, service, values};
 use crate::batch::hold::Gates;
-use crate::binary::OpenOptions;
+use crate::binary::{OpenOptions, RELEASES};
 use crate::builds::Place;
 use crate::matching::MatchOptions;
 use crate::store::Location;
@@ -99,7 +99,7 @@ impl TargetSpec {
             opening: OpenOptions {
                 debug_dirs: debug_dirs(keys, folder)?,
                 bolt_version: keys
-                    .number("bolt_version", |version| version == 19.0 || version == 22.0, "19 or 22")?
+                    .number("bolt_version", |version| RELEASES.map(f64::from).any(|it| it == version), "18 to 23")?
                     .map(|version| version as u32),
             },
             builds: builds(keys, folder)?,

@@ -73,6 +73,9 @@ impl Work<'_> {
         self.summary.recordings = sources.iter().map(recording).collect();
         self.summary.row.profile_build_id = self.summary.recordings[0].build_id.clone();
         self.summary.warnings.extend_from_slice(&repair.warnings);
+        if matches!(self.job.output_format, OutputFormat::Yaml) && repair.refusal().is_none() {
+            self.summary.warnings.extend(opened.assumed_release.clone());
+        }
         let old_binaries: Vec<_> = sources.iter().map(|source| source.old_binary.as_ref()).collect();
         let judged = judgement(&repair.ledger, repair.verdict, &repair.verdict_reason, repair.refusal());
         self.record_ledger(&repair.ledger, &old_binaries, judged)?;

@@ -86,7 +86,7 @@ fn arithmetic(word: u32) -> (Role, Option<i32>, Memory) {
         () if (is(0x3f00_0000, 0x2b00_0000) || is(0x7f00_0000, 0x6a00_0000)) && discards_result => {
             (Role::Compare, None)
         }
-        () if is(0x3fe0_0410, 0x3a40_0000) => (Role::Compare, field(16, 5).filter(|_| bits(word, 11, 1) == 1)),
+        () if is(0x3fe0_0410, 0x3a40_0000) => (Role::Compare, if bits(word, 11, 1) == 1 { field(16, 5) } else { None }),
         () if is(0xff20_fc07, 0x1e20_2000) => (Role::Compare, None),
         // `movn`, then `movz` and `movk`; logic with a mask and bit fields, by their encoding.
         () if is(0x7f80_0000, 0x1280_0000) => (Role::Other, field(5, 16).map(|value| !value)),

@@ -6,7 +6,6 @@ use super::features::{Features, is_epilogue};
 use super::form::{Form, NOP, base, destination};
 use super::{AArch64, instructions, words};
 use crate::binary::cfg::Instruction;
-use crate::binary::decoder::Decoder;
 use crate::binary::elf::{Relocation, RelocationKind};
 use crate::binary::image::{Body, Image};
 use crate::binary::listing::{Destination, Guess, IndirectJump, Listing, Transfer, is_inner_jump};
@@ -67,10 +66,11 @@ pub fn list(arm: &AArch64, image: &Image, body: &Body) -> Option<Listing> {
             listing.taken_labels.push(label);
         }
 
-        let exact = relocation.filter(|relocation| arm.relocation_kind(relocation.r_type) == RelocationKind::Address);
+        let exact =
+            relocation.filter(|relocation| image.abi.relocation_kind(relocation.r_type) == RelocationKind::Address);
         let (role, immediate, memory) = features.of(word, form, exact.map(|relocation| relocation.target()));
         let is_left_out = word == NOP || matches!(form, Form::Jump(target) if body.contains(target));
-        let mnemonic = if is_left_out { 0 } else { opcode.spelling.rank };
+        let mnemonic = if is_left_out { 0 } else { opcode.spelling.mnemonic_id };
         let instruction = Instruction { offset, opcode: index, mnemonic, role, immediate, memory };
         listing.push(instruction, &opcode.spelling, transfer);
         if is_inner_jump(&instruction) {
@@ -78,16 +78,19 @@ pub fn list(arm: &AArch64, image: &Image, body: &Body) -> Option<Listing> {
         }
 
         let is_plain = matches!(form, Form::Address(_)) && is_table_dispatch(&body.code[offset as usize..]);
-        let reference = reference(arm, image, form, relocation).filter(|_| !is_plain);
+        let reference = if is_plain { None } else { reference(image, form, relocation) };
         let is_low_bits = matches!(form, Form::AddImmediate(_) | Form::Access { .. });
         let place = if is_low_bits { LOW_BITS_OPERAND } else { opcode.operands.len().saturating_sub(1) };
         for (position, source) in opcode.operands.iter().enumerate() {
-            match reference.as_ref().filter(|_| position == place) {
+            let here = if position == place { reference.as_ref() } else { None };
+            match here {
                 None => listing.push_operand(source.read(word)),
-                // Before release 22, a part of an address adds nothing to the hash.
-                Some(Reference { part: Some(_), .. }) if arm.release < 22 => {}
+                // Before release 21, a part of an address adds nothing to the hash.
+                Some(Reference { part: Some(_), .. }) if arm.release < 21 => {}
                 Some(&Reference { part, symbol, offset }) => {
-                    part.into_iter().for_each(|part| listing.push_operand(part));
+                    if let Some(part) = part {
+                        listing.push_operand(part);
+                    }
                     listing.push_reference(symbol, offset);
                 }
             }
@@ -105,7 +108,7 @@ fn is_table_dispatch(code: &[u8]) -> bool {
         && (base(add), base(jump)) == (destination(adr), destination(add))
 }
 
-fn reference(arm: &AArch64, image: &Image, form: Form, relocation: Option<Relocation>) -> Option<Reference> {
+fn reference(image: &Image, form: Form, relocation: Option<Relocation>) -> Option<Reference> {
     let start = |address| if image.is_data(address) { address } else { image.object_start(address) };
     let to = |part, address: u64| match image.code_symbol(address).map(start) {
         Some(symbol) => Reference { part, symbol: Some(symbol), offset: (address - symbol) as i64 },
@@ -125,7 +128,7 @@ fn reference(arm: &AArch64, image: &Image, form: Form, relocation: Option<Reloca
     let relocation = relocation?;
     let is_relaxed = matches!(form, Form::AddImmediate(_)) && relocation.r_type == elf::R_AARCH64_LD64_GOT_LO12_NC;
     match relocation.r_type {
-        r_type if is_relaxed || arm.relocation_kind(r_type) == RelocationKind::Address => {
+        r_type if is_relaxed || image.abi.relocation_kind(r_type) == RelocationKind::Address => {
             Some(to(Some(part), relocation.target()))
         }
         elf::R_AARCH64_ADR_GOT_PAGE

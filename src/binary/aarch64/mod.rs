@@ -9,6 +9,7 @@ mod table;
 use form::{Form, NOP, destination};
 use object::elf;
 
+use super::abi::Abi;
 use super::cfg::Condition;
 use super::decoder::{Decoder, Survey, TableStart};
 use super::elf::{FrameRule, RelocationKind};
@@ -44,11 +45,9 @@ fn instructions(image: &Image, body: &Body) -> impl Iterator<Item = (u64, u32)> 
     })
 }
 
-impl Decoder for AArch64 {
-    fn release(&self) -> u32 {
-        self.release
-    }
+pub struct Conventions;
 
+impl Abi for Conventions {
     fn relocation_kind(&self, r_type: elf::RelocationType) -> RelocationKind {
         match r_type {
             elf::R_AARCH64_ABS64
@@ -63,7 +62,7 @@ impl Decoder for AArch64 {
             | elf::R_AARCH64_LDST32_ABS_LO12_NC
             | elf::R_AARCH64_LDST64_ABS_LO12_NC
             | elf::R_AARCH64_LDST128_ABS_LO12_NC => RelocationKind::Address,
-            elf::R_AARCH64_RELATIVE if self.release >= 22 => RelocationKind::Rebased,
+            elf::R_AARCH64_RELATIVE => RelocationKind::Rebased,
             elf::R_AARCH64_IRELATIVE => RelocationKind::Resolved,
             _ => RelocationKind::Other,
         }
@@ -103,9 +102,24 @@ impl Decoder for AArch64 {
         stubs
     }
 
-    fn veneer_target(&self, body: &Body) -> Option<u64> {
+    fn has_frame(&self, rule: &dyn Fn(gimli::Register) -> Option<FrameRule>) -> Option<bool> {
+        // GCC goes on counting from the stack pointer after it has made the frame record.
+        rule(gimli::AArch64::X29).map(|rule| rule.is_base || rule.is_saved)
+    }
+}
+
+impl Decoder for AArch64 {
+    fn release(&self) -> u32 {
+        self.release
+    }
+
+    fn veneer_target(&self, body: &Body, is_named: bool) -> Option<u64> {
         let mut code = words(body.code, body.address).skip_while(|&(_, word)| word == BTI_C);
-        let ((address, first), (_, second)) = (code.next()?, code.next()?);
+        let (address, first) = code.next()?;
+        if let Form::Jump(target) = Form::of(first, address) {
+            return is_named.then_some(target);
+        }
+        let (_, second) = code.next()?;
         match (Form::of(first, address), Form::of(second, address), destination(first)) {
             (Form::Page(page), Form::AddImmediate(low), 16) if code.next()?.1 == BR_X16 => page.checked_add(low.into()),
             (Form::LoadLiteral(literal), _, 16) if second == BR_X16 => {
@@ -114,11 +128,6 @@ impl Decoder for AArch64 {
             }
             _ => None,
         }
-    }
-
-    fn has_frame(&self, rule: &dyn Fn(gimli::Register) -> Option<FrameRule>) -> Option<bool> {
-        // GCC goes on counting from the stack pointer after it has made the frame record.
-        rule(gimli::AArch64::X29).map(|rule| rule.is_base || rule.is_saved)
     }
 
     fn survey(&self, image: &Image, body: &Body, found: &mut Survey) {
@@ -138,7 +147,9 @@ impl Decoder for AArch64 {
             };
             found.entries.extend(target.filter(is_entry));
         }
-        found.dead_ends.extend((!leaves).then_some(body.id));
+        if !leaves {
+            found.dead_ends.push(body.id);
+        }
     }
 
     fn list(&self, image: &Image, body: &Body, _tables: &[TableStart]) -> Option<Listing> {

@@ -13,11 +13,11 @@ const LISTS: &str = include_str!("../../../datasets/opcodes/aarch64/lists.tsv");
 /// Rows are found by the bits from this one up, which leave one or two candidates for integer instructions.
 const INDEX_SHIFT: u32 = 21;
 
-static LISTS_BY_RELEASE: LazyLock<FxHashMap<(u32, &str), Vec<i64>>> = LazyLock::new(|| {
-    let lists =
-        |release| opcodes::lines(LISTS, release).map(move |(name, list)| ((release, name), opcodes::parse_list(list)));
-    RELEASES.into_iter().flat_map(lists).collect()
-});
+/// One release's lists, by name.
+type Lists = FxHashMap<&'static str, Vec<i64>>;
+
+static LISTS_BY_RELEASE: LazyLock<FxHashMap<u32, OnceLock<Lists>>> =
+    LazyLock::new(|| RELEASES.map(|release| (release, OnceLock::new())).collect());
 
 pub struct Opcode {
     pub spelling: Spelling,
@@ -72,9 +72,10 @@ impl Table {
 
     fn parse(&self, columns: &'static str) -> Option<Box<Opcode>> {
         let (spelling, words) = opcodes::parse_opcode(columns)?;
-        let source = |word: &'static str| {
-            Source::parse(word, |name| LISTS_BY_RELEASE.get(&(self.release, name)).map(Vec::as_slice))
-        };
+        let lists = LISTS_BY_RELEASE[&self.release].get_or_init(|| {
+            opcodes::lines(LISTS, self.release).map(|(name, list)| (name, opcodes::parse_list(list))).collect()
+        });
+        let source = |word: &'static str| Source::parse(word, |name| lists.get(name).map(Vec::as_slice));
         Some(Box::new(Opcode { spelling, operands: words.map(source).collect::<Option<_>>()? }))
     }
 }

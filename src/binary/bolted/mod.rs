@@ -8,11 +8,12 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 use table::{Mark, Part, Table};
 
-use super::cfg::rows;
 use super::elf::{Elf, Symbol, SymbolKind, Symbols};
-use super::functions::FuncId;
+use super::ids::{FuncId, rows};
 use super::image::Image;
-use super::{Binary, OpenOptions, decoder, opcodes};
+use super::load_map::LoadMap;
+use super::refusals::without_symbols;
+use super::{Binary, OpenOptions, architectures};
 use crate::support::Problem;
 
 /// A binary that llvm-bolt 19 or later wrote, with its address translation table.
@@ -43,10 +44,10 @@ impl Translation {
             let remedy = "give the binary that was llvm-bolt's input as the old binary";
             return Err(Problem::new("wrong_bolted_binary", cause, remedy).in_file(path).into());
         }
-        let decoder = decoder::for_architecture(elf.architecture, opcodes::RELEASES[0]);
-        let image = Image::new(elf, &options.debug_dirs, decoder)?;
+        let abi = architectures::abi(elf.architecture);
+        let image = Image::new(elf, &options.debug_dirs, abi)?;
         if image.symbols.sorted.is_empty() {
-            return Err(super::without_symbols("stripped_binary", "has no symbols").in_file(path).into());
+            return Err(without_symbols("stripped_binary", "has no symbols").in_file(path).into());
         }
         let input_names = input.map(|input| input_names(&image, &input.image)).unwrap_or_default();
         Ok(Self { image, table, input_names })
@@ -60,6 +61,11 @@ impl Translation {
     /// The address of the code at this offset in BOLT's output.
     pub fn address_of_file_offset(&self, offset: u64) -> Option<u64> {
         self.image.elf.address_of_file_offset(offset)
+    }
+
+    /// Of BOLT's output.
+    pub fn load_map(&self) -> LoadMap<'_> {
+        LoadMap(&self.image)
     }
 
     /// As perf2bolt translates: the source of a branch goes to the branch or block that the table has before it,
@@ -136,6 +142,8 @@ fn local_functions(symbols: &Symbols) -> FxHashMap<&[u8], Vec<&Symbol>> {
     for symbol in symbols.sorted.iter().filter(|symbol| symbol.kind == SymbolKind::Function && !symbol.is_global) {
         by_name.entry(symbols.name(symbol)).or_default().push(symbol);
     }
-    by_name.values_mut().for_each(|symbols| symbols.sort_unstable_by_key(|symbol| symbol.row));
+    for symbols in by_name.values_mut() {
+        symbols.sort_unstable_by_key(|symbol| symbol.row);
+    }
     by_name
 }

@@ -2,8 +2,9 @@
 
 use super::indirect::PendingJump;
 use super::starts::Starts;
-use crate::binary::cfg::{Block, BlockHash, CallSite, Callee, Cfg, Exit, rows};
+use crate::binary::cfg::{Block, BlockHash, CallSite, Callee, Cfg, Exit};
 use crate::binary::elf::CallRange;
+use crate::binary::ids::rows;
 use crate::binary::image::{Body, Image};
 use crate::binary::listing::{Destination, Guess, Listing, Transfer};
 use crate::binary::references::References;

@@ -5,9 +5,10 @@ use std::cell::RefCell;
 use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::binary::cfg::{BlockHash, Cfg, Instruction, rows};
+use crate::binary::cfg::{BlockHash, Cfg, Instruction};
 use crate::binary::decoder::Decoder;
-use crate::binary::image::Image;
+use crate::binary::elf::Architecture;
+use crate::binary::ids::rows;
 use crate::binary::listing::Listing;
 use crate::binary::opcodes::MOST_MNEMONICS;
 
@@ -16,7 +17,9 @@ const SETS_KEPT: usize = 1 << 12;
 /// Of these stretches of code, one after the other.
 pub fn function_hash<'a>(decoder: &dyn Decoder, code: impl IntoIterator<Item = &'a [Instruction]>) -> u64 {
     let mut names = Vec::new();
-    code.into_iter().for_each(|instructions| decoder.append_names(instructions, &mut names));
+    for instructions in code {
+        decoder.append_names(instructions, &mut names);
+    }
     xxh3_64(&names)
 }
 
@@ -55,22 +58,20 @@ impl Seen {
 }
 
 fn loose_hash(decoder: &dyn Decoder, code: &[Instruction]) -> u64 {
-    let counted = code.iter().filter(|row| row.mnemonic != 0);
-    let mut mnemonics: SmallVec<[u32; 32]> =
-        counted.map(|row| u32::from(row.mnemonic) << 16 | u32::from(row.opcode)).collect();
+    let mut distinct: SmallVec<[&Instruction; 32]> = code.iter().filter(|row| row.mnemonic != 0).collect();
+    distinct.sort_unstable_by_key(|row| row.mnemonic);
+    distinct.dedup_by_key(|row| row.mnemonic);
+    let mut mnemonics: SmallVec<[&[u8]; 32]> =
+        distinct.iter().map(|row| decoder.spelling(row.opcode).mnemonic.bytes).collect();
     mnemonics.sort_unstable();
-    mnemonics.dedup_by_key(|both| *both >> 16);
-    let mut text = Vec::with_capacity(16 * mnemonics.len());
-    mnemonics.iter().for_each(|&both| decoder.spelling(both as u16).mnemonic.append_to(&mut text));
-    xxh3_64(&text)
+    xxh3_64(&mnemonics.concat())
 }
 
-pub fn hash_blocks(image: &Image, listing: &Listing, cfg: &mut Cfg) {
-    let salt = mix(image.decoder.release().into(), image.elf.architecture as u64 + 1);
+pub fn hash_blocks(decoder: &dyn Decoder, architecture: Architecture, listing: &Listing, cfg: &mut Cfg) {
+    let salt = mix(decoder.release().into(), architecture as u64 + 1);
     let loose: Vec<u64> = SEEN.with_borrow_mut(|seen| {
         let hashes = cfg.blocks.iter_mut().map(|block| {
-            let (hash, mnemonics) =
-                seen.loose_hash(&*image.decoder, salt, &listing.instructions[rows(&block.instructions)]);
+            let (hash, mnemonics) = seen.loose_hash(decoder, salt, &listing.instructions[rows(&block.instructions)]);
             block.mnemonics = mnemonics;
             hash
         });

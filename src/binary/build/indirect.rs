@@ -17,17 +17,17 @@ pub enum Mode {
     Strict { is_pointed_into: bool },
 }
 
-pub struct Settled {
+pub struct Classified {
     /// Rows of the pending jumps.
     pub tail_calls: Vec<usize>,
     pub is_explained: bool,
 }
 
-pub fn settle(cfg: &Cfg, listing: &Listing, jumps: &[PendingJump], mode: Mode) -> Settled {
+pub fn classify(cfg: &Cfg, listing: &Listing, jumps: &[PendingJump], mode: Mode) -> Classified {
     if cfg.blocks.len() == 1 || mode == (Mode::Strict { is_pointed_into: false }) {
-        return Settled { tail_calls: (0..jumps.len()).collect(), is_explained: true };
+        return Classified { tail_calls: (0..jumps.len()).collect(), is_explained: true };
     }
-    let mut settled = Settled { tail_calls: Vec::new(), is_explained: true };
+    let mut classified = Classified { tail_calls: Vec::new(), is_explained: true };
     let mut has_stopped = false;
     for (row, PendingJump { block, facts, .. }) in jumps.iter().enumerate() {
         let block_start = cfg.blocks[*block].offset;
@@ -37,10 +37,12 @@ pub fn settle(cfg: &Cfg, listing: &Listing, jumps: &[PendingJump], mode: Mode) -
             guess if facts.pattern_start >= block_start => (guess == Guess::TailCall, true),
             guess => (guess == Guess::TailCall && mode == Mode::Default, false),
         };
-        settled.tail_calls.extend(is_tail_call.then_some(row));
-        settled.is_explained &= is_explained;
+        if is_tail_call {
+            classified.tail_calls.push(row);
+        }
+        classified.is_explained &= is_explained;
         let is_absolute_table = matches!(facts.guess, Guess::Table(row) if !listing.tables[row as usize].is_relative);
         has_stopped |= !is_explained && (mode == Mode::Default || is_absolute_table);
     }
-    settled
+    classified
 }

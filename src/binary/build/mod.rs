@@ -12,8 +12,9 @@ use indirect::Mode;
 use starts::Starts;
 
 use super::cfg::{Cfg, Exit};
+use super::decoder::Decoder;
 use super::elf::call_ranges;
-use super::functions::FuncId;
+use super::ids::FuncId;
 use super::image::Image;
 use super::references::References;
 
@@ -24,8 +25,8 @@ pub fn is_skipped(image: &Image, id: FuncId) -> bool {
 }
 
 /// `None` for a PLT stub, and for code that cannot be decoded.
-pub fn cfg(image: &Image, references: &References, id: FuncId) -> Option<Cfg> {
-    let (body, decoder) = (image.body(id), &*image.decoder);
+pub fn cfg(image: &Image, decoder: &dyn Decoder, references: &References, id: FuncId) -> Option<Cfg> {
+    let body = image.body(id);
     let has_relocations = image.relocations.is_some();
     if image.functions.rows[id.index()].is_plt_stub {
         return None;
@@ -38,30 +39,30 @@ pub fn cfg(image: &Image, references: &References, id: FuncId) -> Option<Cfg> {
 
     let is_pointed_into = references.labels_in(body.addresses()).iter().any(|&(_, from_data)| from_data)
         || listing.tables.iter().flat_map(|table| &table.targets).any(|&target| body.contains(target));
-    let settle = |mode| indirect::settle(&cfg, &listing, &jumps, mode);
-    let settled = settle(Mode::Default);
-    let strict = settle(if has_relocations { Mode::Strict { is_pointed_into } } else { Mode::Default });
+    let classify = |mode| indirect::classify(&cfg, &listing, &jumps, mode);
+    let classified = classify(Mode::Default);
+    let strict = classify(if has_relocations { Mode::Strict { is_pointed_into } } else { Mode::Default });
     cfg.is_skipped = listing.is_unsupported || is_skipped(image, id);
-    cfg.is_simple = settled.is_explained
+    cfg.is_simple = classified.is_explained
         && !cfg.is_skipped
         && listing.taken_labels.is_empty()
         && !references.is_entangled(image, id)
         && (has_relocations || references.entries_in(body.addresses()).is_empty());
 
-    let strict_mode_hash = (strict.tail_calls != settled.tail_calls).then(|| {
+    let strict_mode_hash = (strict.tail_calls != classified.tail_calls).then(|| {
         let mut instructions = listing.instructions.clone();
         for jump in strict.tail_calls.iter().map(|&row| &jumps[row]) {
             instructions[jump.instruction].opcode = jump.facts.tail_call_opcode;
         }
         function_hash(decoder, [&instructions[..]])
     });
-    for jump in settled.tail_calls.iter().map(|&row| &jumps[row]) {
+    for jump in classified.tail_calls.iter().map(|&row| &jumps[row]) {
         listing.rename(jump.instruction, jump.facts.tail_call_opcode, decoder.spelling(jump.facts.tail_call_opcode));
         if cfg.blocks[jump.block].exit == Exit::Unknown {
             cfg.blocks[jump.block].exit = Exit::TailCall;
         }
     }
-    hashes::hash_blocks(image, &listing, &mut cfg);
+    hashes::hash_blocks(decoder, image.elf.architecture, &listing, &mut cfg);
     cfg.hash = function_hash(decoder, [&listing.instructions[..]]);
     cfg.strict_mode_hash = strict_mode_hash.unwrap_or(cfg.hash);
     cfg.table_neighbours = listing.tables.iter().filter_map(|table| table.stopped_by).collect();

@@ -37,7 +37,9 @@ impl Starts {
         labels.extend(references.entries_in(body.addresses()));
         labels.extend(references.labels_in(body.addresses()).iter().map(|(address, _)| address));
         labels.retain(|&label| body.contains(label));
-        labels.iter().for_each(|label| by_offset[(label - body.address) as usize] = LABELLED);
+        for label in labels.iter() {
+            by_offset[(label - body.address) as usize] = LABELLED;
+        }
 
         // After a terminator, the next block starts unless a plain jump joins the one before.
         for &(row, transfer) in &listing.transfers {
@@ -71,6 +73,6 @@ impl Starts {
     /// The block that starts at this address.
     pub fn block_at(&self, address: u64) -> Option<u32> {
         let mark = *self.by_offset.get(address.wrapping_sub(self.address) as usize)?;
-        mark.checked_sub(1).filter(|_| mark != LABELLED)
+        if mark == LABELLED { None } else { mark.checked_sub(1) }
     }
 }

@@ -1,6 +1,7 @@
 //! The separate file that holds a stripped binary's symbols and DWARF.
 
 use std::ffi::OsStr;
+use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
@@ -22,7 +23,9 @@ pub fn find_debug_file(binary: &Elf, debug_dirs: &[PathBuf]) -> Result<Option<El
 
     let mut refusal = None;
     for path in candidates(binary, &itself, link_name, debug_dirs) {
-        if !path.is_file() || path.canonicalize().is_ok_and(|path| path == itself) {
+        // debuginfod's client leaves an empty file for what no server had.
+        let has_content = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+        if !has_content || path.canonicalize().is_ok_and(|path| path == itself) {
             continue;
         }
         match Elf::open(&path) {
@@ -38,11 +41,25 @@ pub fn find_debug_file(binary: &Elf, debug_dirs: &[PathBuf]) -> Result<Option<El
     refusal.map_or(Ok(None), Err)
 }
 
+/// The symbols that a distribution leaves in a stripped binary, compressed. Damage costs only their names.
+pub fn mini_debug_info(binary: &Elf) -> Option<Elf> {
+    const LARGEST: u64 = 1 << 30;
+    let compressed = binary.contents(binary.section(".gnu_debugdata")?);
+    let mut bytes = Vec::new();
+    lzma_rust2::XzReader::new(compressed, true).take(LARGEST).read_to_end(&mut bytes).ok()?;
+    let mut mapped = memmap2::MmapMut::map_anon(bytes.len()).ok()?;
+    mapped.copy_from_slice(&bytes);
+    Elf::parse(&binary.path, mapped.make_read_only().ok()?).ok()
+}
+
 fn candidates(binary: &Elf, real_path: &Path, link_name: Option<&OsStr>, debug_dirs: &[PathBuf]) -> Vec<PathBuf> {
     let mut paths = Vec::new();
     if let Some((first, rest)) = binary.build_id.as_ref().and_then(|id| id.split_at_checked(2)) {
         let by_id = Path::new(first).join(format!("{rest}.debug"));
-        paths.extend(debug_dirs.iter().flat_map(|dir| [dir.join(".build-id").join(&by_id), dir.join(&by_id)]));
+        let in_debuginfod_cache = Path::new(&[first, rest].concat()).join("debuginfo");
+        for dir in debug_dirs {
+            paths.extend([dir.join(".build-id").join(&by_id), dir.join(&by_id), dir.join(&in_debuginfod_cache)]);
+        }
     }
     if let (Some(name), Some(folder)) = (link_name, real_path.parent()) {
         let mirrored = folder.strip_prefix("/").unwrap_or(folder);

@@ -9,13 +9,13 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-pub use debug_file::find_debug_file;
+pub use debug_file::{find_debug_file, mini_debug_info};
 use memmap2::Mmap;
 use object::read::elf::{ElfFile64, FileHeader, ProgramHeader, SectionHeader};
 use object::{LittleEndian as LE, Object, ObjectSection, Pod, elf};
 pub use relocations::{DynamicRelocations, Relocation, RelocationKind, Relocations, StaticRelocations};
-pub use symbols::{Symbol, SymbolKind, Symbols};
-pub use unwind::{CallRange, Frame, FrameRule, call_ranges, frame_rule, frames};
+pub use symbols::{Symbol, SymbolKind, SymbolTable, Symbols};
+pub use unwind::{CallRange, DebugFrames, Frame, FrameRule, call_ranges, frame_rule, frames};
 
 use crate::support::Problem;
 use crate::support::files;
@@ -156,6 +156,14 @@ impl Elf {
             let distance = offset.checked_sub(segment.file_offset).filter(|&distance| distance < segment.file_size)?;
             segment.address.checked_add(distance)
         })
+    }
+
+    /// What turns a file offset into an address, in the first code that lies among these offsets.
+    pub fn shift_within(&self, offsets: Range<u64>) -> Option<u64> {
+        let segment = self.segments.iter().find(|segment| {
+            segment.file_offset < offsets.end && offsets.start < segment.file_offset.saturating_add(segment.file_size)
+        })?;
+        Some(segment.address.wrapping_sub(segment.file_offset))
     }
 
     pub fn contents(&self, section: &Section) -> &[u8] {

@@ -18,7 +18,7 @@ const SIGNPOST_EVERY: usize = 8;
 pub enum RelocationKind {
     /// Refers to symbol plus addend, so it can point into a function.
     Address,
-    /// The loader adds its base to the addend. llvm-bolt 19 takes no notice of these.
+    /// The loader adds its base to the addend. Before release 21, llvm-bolt takes no notice of these.
     Rebased,
     /// The loader calls the function at the addend.
     Resolved,

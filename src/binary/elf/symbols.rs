@@ -27,7 +27,9 @@ pub struct Symbol {
     pub size: u64,
     pub kind: SymbolKind,
     pub is_global: bool,
-    /// In the symbol table.
+    /// Which of the symbol tables has it.
+    table: u8,
+    /// In that table.
     pub row: u32,
     /// The row of the `STT_FILE` symbol before a local one.
     pub file: Option<u32>,
@@ -41,7 +43,7 @@ pub struct Symbol {
 
 /// The symbols of loaded sections by address. At one address functions come first, then the table's order holds.
 pub struct Symbols {
-    table: SymbolTable,
+    tables: Vec<SymbolTable>,
     pub sorted: Vec<Symbol>,
     /// Those of `sorted`, which are quicker to search on their own.
     addresses: Vec<u64>,
@@ -51,15 +53,17 @@ pub struct Symbols {
 
 impl Symbols {
     /// `marks_data` tells of a mapping symbol's name whether data follows, and is `None` for other names.
-    pub fn read(elf: &Arc<Elf>, marks_data: impl Fn(&[u8]) -> Option<bool>) -> Result<Self, Problem> {
-        let table = SymbolTable::new(elf, elf.sections.iter().position(|section| section.kind == elf::SHT_SYMTAB));
-        let (mut sorted, mut markers) = (Vec::with_capacity(table.records().len()), Vec::new());
+    pub fn read(tables: Vec<SymbolTable>, marks_data: impl Fn(&[u8]) -> Option<bool>) -> Result<Self, Problem> {
+        let (mut sorted, mut markers) = (Vec::with_capacity(tables[0].records().len()), Vec::new());
         let (mut file, mut name_bytes) = (None, 0);
-        for (row, record) in table.records().iter().enumerate() {
+        let rows = tables.iter().zip(0..).flat_map(|(table, number)| {
+            table.records().iter().enumerate().map(move |(row, record)| (table, number, row, record))
+        });
+        for (table, number, row, record) in rows {
             let name = table.name(record);
             name_bytes += name.len();
             if name_bytes > MAX_NAME_BYTES {
-                return Err(damaged("its symbols' names come to more than 1 GiB").in_file(&elf.path));
+                return Err(damaged("its symbols' names come to more than 1 GiB").in_file(&table.elf.path));
             }
             // clang's link-time optimisation names this file in some builds and not in others.
             if record.st_type() == elf::STT_FILE && name != b"ld-temp.o" {
@@ -78,8 +82,19 @@ impl Symbols {
             }
             let start = if kind == SymbolKind::Section { record.st_shndx(LE).0.into() } else { record.st_name(LE) };
             let (name, is_global) = (start..start.saturating_add(name.len() as u32), !record.is_local());
-            let file = file.filter(|_| !is_global);
-            sorted.push(Symbol { address, size, kind, is_global, row: row as u32, file, code_end, name, reach: 0 });
+            let file = if is_global || number > 0 { None } else { file };
+            sorted.push(Symbol {
+                address,
+                size,
+                kind,
+                is_global,
+                table: number,
+                row: row as u32,
+                file,
+                code_end,
+                name,
+                reach: 0,
+            });
         }
 
         let rank = |kind| if kind == SymbolKind::Label { SymbolKind::Other } else { kind };
@@ -90,18 +105,19 @@ impl Symbols {
             symbol.reach = reach;
         }
         let addresses = sorted.iter().map(|symbol| symbol.address).collect();
-        Ok(Self { table, sorted, addresses, data_in_code: marked_data(markers) })
+        Ok(Self { tables, sorted, addresses, data_in_code: marked_data(markers) })
     }
 
     pub fn name(&self, symbol: &Symbol) -> &[u8] {
+        let table = &self.tables[usize::from(symbol.table)];
         match symbol.kind {
-            SymbolKind::Section => self.table.elf.sections[symbol.name.start as usize].name.as_bytes(),
-            _ => self.table.strings().get(symbol.name.start as usize..symbol.name.end as usize).unwrap_or_default(),
+            SymbolKind::Section => table.elf.sections[symbol.name.start as usize].name.as_bytes(),
+            _ => table.strings().get(symbol.name.start as usize..symbol.name.end as usize).unwrap_or_default(),
         }
     }
 
     pub fn file_name(&self, symbol: &Symbol) -> Option<&[u8]> {
-        Some(self.table.name(&self.table.records()[symbol.file? as usize]))
+        Some(self.tables[0].name(&self.tables[0].records()[symbol.file? as usize]))
     }
 
     /// The symbols from this address on.
@@ -139,7 +155,7 @@ fn marked_data(mut markers: Vec<(u64, bool, u64)>) -> Vec<Range<u64>> {
 }
 
 /// A symbol table as it stands in the file; empty if there is none.
-pub(super) struct SymbolTable {
+pub struct SymbolTable {
     pub elf: Arc<Elf>,
     section: Option<usize>,
 }
@@ -147,6 +163,16 @@ pub(super) struct SymbolTable {
 impl SymbolTable {
     pub fn new(elf: &Arc<Elf>, section: Option<usize>) -> Self {
         Self { elf: elf.clone(), section: section.filter(|&row| row < elf.sections.len()) }
+    }
+
+    /// `.symtab`
+    pub fn full(elf: &Arc<Elf>) -> Self {
+        Self::new(elf, elf.sections.iter().position(|section| section.kind == elf::SHT_SYMTAB))
+    }
+
+    /// `.dynsym`
+    pub fn dynamic(elf: &Arc<Elf>) -> Self {
+        Self::new(elf, elf.sections.iter().position(|section| section.kind == elf::SHT_DYNSYM))
     }
 
     pub fn records(&self) -> &[elf::Sym64<LE>] {

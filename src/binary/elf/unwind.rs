@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use gimli::{BaseAddresses, CieOrFde, DwEhPe, EhFrame, EndianSlice, LittleEndian, Pointer, Reader, UnwindSection};
+use gimli::{
+    BaseAddresses, CieOrFde, DebugFrame, DwEhPe, EhFrame, EndianSlice, LittleEndian, Pointer, Reader, UnwindSection,
+};
 
 use super::Elf;
 
@@ -63,13 +65,62 @@ pub struct FrameRule {
 /// `frame` is a [`Frame::offset`], and `register` has DWARF's numbering.
 pub fn frame_rule(elf: &Elf, frame: u32, address: u64, register: gimli::Register) -> Option<FrameRule> {
     let (eh_frame, bases) = section(elf)?;
-    let fde = eh_frame.fde_from_offset(&bases, (frame as usize).into(), EhFrame::cie_from_offset).ok()?;
+    rule_in(&eh_frame, &bases, frame as usize, address, register)
+}
+
+fn rule_in<'a, S: UnwindSection<EndianSlice<'a, LittleEndian>>>(
+    section: &S,
+    bases: &BaseAddresses,
+    entry: usize,
+    address: u64,
+    register: gimli::Register,
+) -> Option<FrameRule> {
+    let fde = section.fde_from_offset(bases, entry.into(), S::cie_from_offset).ok()?;
     let mut context = gimli::UnwindContext::new();
-    let row = fde.unwind_info_for_address(&eh_frame, &bases, &mut context, address).ok()?;
+    let row = fde.unwind_info_for_address(section, bases, &mut context, address).ok()?;
     Some(FrameRule {
         is_base: matches!(*row.cfa(), gimli::CfaRule::RegisterAndOffset { register: base, .. } if base == register),
         is_saved: matches!(row.register(register), Some(gimli::RegisterRule::Offset(_))),
     })
+}
+
+/// `.debug_frame`, where Go and `-fno-asynchronous-unwind-tables` keep unwind data. llvm-bolt does not read it, so it
+/// gives no function its bounds.
+#[derive(Default)]
+pub struct DebugFrames {
+    bytes: Vec<u8>,
+    /// Each entry's first address and its offset, sorted.
+    entries: Vec<(u64, usize)>,
+}
+
+impl DebugFrames {
+    pub fn read(elf: &Elf) -> Self {
+        let bytes = elf.inflated(".debug_frame").unwrap_or_default().into_owned();
+        let (section, bases, mut found) = (Self::section(&bytes), BaseAddresses::default(), Vec::new());
+        let mut entries = section.entries(&bases);
+        while let Ok(Some(entry)) = entries.next() {
+            if let CieOrFde::Fde(partial) = entry
+                && let Ok(fde) = partial.parse(DebugFrame::cie_from_offset)
+            {
+                found.push((fde.initial_address(), fde.offset()));
+            }
+        }
+        found.sort_unstable();
+        Self { entries: found, bytes }
+    }
+
+    fn section(bytes: &[u8]) -> DebugFrame<EndianSlice<'_, LittleEndian>> {
+        let mut section = DebugFrame::new(bytes, LittleEndian);
+        section.set_address_size(8);
+        section.set_vendor(gimli::Vendor::AArch64);
+        section
+    }
+
+    /// Like [`frame_rule`].
+    pub fn rule(&self, address: u64, register: gimli::Register) -> Option<FrameRule> {
+        let &(_, entry) = self.entries[..self.entries.partition_point(|&(start, _)| start <= address)].last()?;
+        rule_in(&Self::section(&self.bytes), &BaseAddresses::default(), entry, address, register)
+    }
 }
 
 /// Code whose calls unwind to one landing pad.

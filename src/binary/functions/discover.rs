@@ -3,8 +3,9 @@
 use std::sync::OnceLock;
 
 use super::naming::Namer;
-use super::{AddressIndex, Details, FuncId, Function, Functions, fragments};
+use super::{AddressIndex, Details, Function, Functions, fragments};
 use crate::binary::elf::{DynamicRelocations, Elf, Frame, Symbol, SymbolKind, Symbols};
+use crate::binary::ids::FuncId;
 use crate::names;
 
 /// An entry of the PLT.
@@ -57,7 +58,9 @@ pub fn discover(
         stubs.extend(found.iter().filter_map(|stub| name_stub(stub, dynamic, &drafts)));
         stubs.push(Draft::new(format!("__BOLT_PSEUDO_{}", section.name), section.address, 0));
     }
-    stubs.iter_mut().for_each(|stub| stub.function.is_plt_stub = true);
+    for stub in stubs.iter_mut() {
+        stub.function.is_plt_stub = true;
+    }
     add(&mut drafts, stubs);
 
     let unnamed = frames.iter().filter(|frame| {
@@ -74,7 +77,7 @@ pub fn discover(
     add(&mut drafts, unnamed);
 
     drafts.retain(|draft| elf.section_at(draft.function.address).is_some_and(|s| s.is_code() && s.has_contents()));
-    settle_bounds(&mut drafts, elf, symbols, &mut inner_symbols);
+    resolve_bounds(&mut drafts, elf, symbols, &mut inner_symbols);
 
     let (mut rows, mut details) = (Vec::with_capacity(drafts.len()), Vec::with_capacity(drafts.len()));
     let mut aliases = Vec::new();
@@ -164,7 +167,7 @@ fn add(drafts: &mut Vec<Draft>, more: Vec<Draft>) {
 }
 
 /// A function may reach as far as the next function, the next symbol that is no label, or the end of its section.
-fn settle_bounds(drafts: &mut [Draft], elf: &Elf, symbols: &Symbols, inner_symbols: &mut Vec<u64>) {
+fn resolve_bounds(drafts: &mut [Draft], elf: &Elf, symbols: &Symbols, inner_symbols: &mut Vec<u64>) {
     let mut rest = symbols.sorted.iter().peekable();
     for row in 0..drafts.len() {
         let next_function = drafts.get(row + 1).map_or(u64::MAX, |next| next.function.address);

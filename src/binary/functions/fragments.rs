@@ -1,12 +1,12 @@
-//! Which function each `.cold` or `.warm` fragment was split from.
+//! Which function each `.cold` or `.warm` fragment, and each basic-block section, was split from.
 
-use super::{FuncId, Functions};
-use crate::binary::cfg::rows;
+use super::Functions;
 use crate::binary::elf::{Symbol, Symbols};
+use crate::binary::ids::{FuncId, rows};
 use crate::names;
 
 /// Files of one name, each with a local function of one name, beyond which the search for a parent gives up.
-const MAX_NAMESAKES: usize = 256;
+const MAX_SAME_NAMED: usize = 256;
 
 pub fn link(functions: &mut Functions, symbols: &Symbols) {
     let links: Vec<(FuncId, Option<FuncId>)> = {
@@ -19,6 +19,12 @@ pub fn link(functions: &mut Functions, symbols: &Symbols) {
         if let Some(parent) = parent.filter(|&parent| parent != id) {
             functions.details[id.index()].parent.get_or_insert(parent);
             functions.details[parent.index()].is_split = true;
+        }
+    }
+    for id in (0..functions.rows.len() as u32).map(FuncId) {
+        let symbol = names::symbol(&functions.rows[id.index()].name);
+        if let Some(whole) = symbol.strip_suffix(".eh").or_else(|| names::before_numbered(symbol, ".__part.")) {
+            functions.details[id.index()].section_of = find_parent(functions, symbols, id, whole);
         }
     }
 }
@@ -35,9 +41,10 @@ fn find_parent(functions: &Functions, symbols: &Symbols, fragment: FuncId, name:
     let symbols_of = |id: FuncId| symbols.sorted[rows(&functions.details[id.index()].symbols)].iter();
     let in_same_file = |own: &Symbol| {
         let file = names::from_bytes(symbols.file_name(own)?);
-        let mut namesakes = (1..=MAX_NAMESAKES).map_while(|number| functions.find(&format!("{name}/{file}/{number}")));
-        namesakes.find(|&id| symbols_of(id).any(|symbol| symbol.file == own.file))
+        let mut same_named =
+            (1..=MAX_SAME_NAMED).map_while(|number| functions.find(&format!("{name}/{file}/{number}")));
+        same_named.find(|&id| symbols_of(id).any(|symbol| symbol.file == own.file))
     };
-    let local = symbols_of(fragment).take(MAX_NAMESAKES).find_map(in_same_file);
+    let local = symbols_of(fragment).take(MAX_SAME_NAMED).find_map(in_same_file);
     local.or_else(|| functions.find(name)).or_else(|| functions.find(&format!("{name}/1")))
 }

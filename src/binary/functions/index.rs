@@ -18,8 +18,12 @@ impl AddressIndex {
         let span = functions.iter().map(|function| function.addresses().end - lowest).max().unwrap_or(0);
         let shift = (span / bounds.len().max(1) as u64).max(1).ilog2();
         let mut before = vec![0; (span >> shift) as usize + 2];
-        bounds.iter().for_each(|(start, _)| before[((start - lowest) >> shift) as usize + 1] += 1);
-        (1..before.len()).for_each(|bucket| before[bucket] += before[bucket - 1]);
+        for (start, _) in bounds.iter() {
+            before[((start - lowest) >> shift) as usize + 1] += 1;
+        }
+        for bucket in 1..before.len() {
+            before[bucket] += before[bucket - 1];
+        }
         Self { bounds, lowest, shift, before }
     }
 

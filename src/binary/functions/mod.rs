@@ -13,18 +13,7 @@ use index::AddressIndex;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::cfg::rows;
-
-/// A row of [`Binary::functions`](super::Binary::functions).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct FuncId(pub u32);
-
-impl FuncId {
-    /// Its row in [`Binary::functions`](crate::binary::Binary::functions).
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
+use super::ids::{FuncId, rows};
 
 /// A stretch of code that llvm-bolt takes for one function.
 #[derive(Clone, Debug)]
@@ -61,6 +50,8 @@ pub struct Details {
     /// Whether it is a fragment or has one.
     pub is_split: bool,
     pub parent: Option<FuncId>,
+    /// The function whose basic-block section this is. llvm-bolt takes such a piece for a function of its own.
+    pub section_of: Option<FuncId>,
 }
 
 pub struct Functions {

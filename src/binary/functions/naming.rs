@@ -37,7 +37,9 @@ impl<'a> Namer<'a> {
             name.number = Some(next(&mut self.anonymous) - 1);
         } else if !symbol.is_global {
             name.number = Some(next(self.by_name.entry(name.symbol).or_default()));
-            if let Some(file) = self.symbols.file_name(symbol).filter(|_| symbol.kind == SymbolKind::Function) {
+            if symbol.kind == SymbolKind::Function
+                && let Some(file) = self.symbols.file_name(symbol)
+            {
                 name.in_file = Some((file, next(self.by_name_and_file.entry((name.symbol, file)).or_default())));
             }
         }

@@ -34,12 +34,7 @@ impl<'a> Addresses<'a> {
     }
 
     fn named_by_relocation(&mut self, instruction: &Instruction) -> Option<u64> {
-        let relocation = self.relocation(instruction, Field::Displacement)?;
-        let is_usable = relocation.r_type == elf::R_X86_64_PC32
-            && relocation.symbol_type != elf::STT_SECTION
-            && (relocation.is_global || self.release >= 22)
-            && self.image.elf.section_at(relocation.symbol_address).is_some();
-        is_usable.then_some(relocation.symbol_address)
+        named_symbol(self.image, self.release, &self.relocation(instruction, Field::Displacement)?)
     }
 
     /// Without a relocation, a number is no address.
@@ -70,4 +65,13 @@ impl<'a> Addresses<'a> {
             if field == Field::Immediate { immediate..instruction.next_ip() } else { instruction.ip()..immediate };
         self.relocations.first_in(bytes)
     }
+}
+
+/// The symbol that llvm-bolt counts a relative operand from, if it goes by this relocation.
+pub fn named_symbol(image: &Image, release: u32, relocation: &Relocation) -> Option<u64> {
+    let is_usable = relocation.r_type == elf::R_X86_64_PC32
+        && relocation.symbol_type != elf::STT_SECTION
+        && (relocation.is_global || release >= 21)
+        && image.elf.section_at(relocation.symbol_address).is_some();
+    is_usable.then_some(relocation.symbol_address)
 }

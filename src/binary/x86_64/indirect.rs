@@ -44,7 +44,10 @@ fn through_register(image: &Image, body: &Body, target: Register, before: &[Inst
                 && (load.memory_base(), load.memory_index_scale(), load.memory_displacement64()) == (base, 4, 0)
                 && load.memory_index() != Register::None
                 && !load.has_segment_prefix();
-            let (lea, _) = last_write(before, [base; 2]).filter(|_| reads_entry)?;
+            if !reads_entry {
+                return None;
+            }
+            let (lea, _) = last_write(before, [base; 2])?;
             let is_lea = lea.code() == Code::Lea_r64_m && lea.is_ip_rel_memory_operand();
             let address = is_lea.then(|| lea.memory_displacement64())?;
             if image.elf.bytes_at(address).is_none_or(<[u8]>::is_empty) {
@@ -65,7 +68,10 @@ fn plain_address(instruction: &Instruction) -> Option<u64> {
 }
 
 fn absolute(image: &Image, body: &Body, load: &Instruction) -> Option<Pattern> {
-    let address = plain_address(load).filter(|_| load.memory_index_scale() == 8)?;
+    if load.memory_index_scale() != 8 {
+        return None;
+    }
+    let address = plain_address(load)?;
     if is_table(image, body, address, true) {
         return None;
     }
@@ -78,7 +84,10 @@ fn fixed(image: &Image, body: &Body, jump: &Instruction) -> Option<Pattern> {
     let Some(section) = image.elf.section_at(address).filter(|section| section.has_contents()) else {
         return Some(Pattern::TailCall);
     };
-    let target = image.elf.pointer_at(address).filter(|_| !section.is_writable())?;
+    if section.is_writable() {
+        return None;
+    }
+    let target = image.elf.pointer_at(address)?;
     Some(if body.contains(target) { Pattern::Fixed(target) } else { Pattern::TailCall })
 }
 

@@ -160,7 +160,7 @@ impl<'a> Lister<'a> {
     ) -> Option<&'a Opcode> {
         let opcode = self.x86.table.get(key)?;
         let stays_inside = matches!(transfer, Some(Transfer::Jump(target)) if self.body.contains(target));
-        let mnemonic = if stays_inside { 0 } else { opcode.spelling.rank };
+        let mnemonic = if stays_inside { 0 } else { opcode.spelling.mnemonic_id };
         let row = cfg::Instruction { offset, opcode: key as u16, mnemonic, role, immediate, memory };
         self.listing.push(row, &opcode.spelling, transfer);
         Some(opcode)
@@ -237,8 +237,9 @@ impl<'a> Lister<'a> {
 }
 
 fn destination(instruction: &Instruction) -> Destination {
-    match instruction.is_ip_rel_memory_operand() {
-        true => Destination::Slot(instruction.memory_displacement64()),
-        false => Destination::Unknown,
+    if instruction.is_ip_rel_memory_operand() {
+        Destination::Slot(instruction.memory_displacement64())
+    } else {
+        Destination::Unknown
     }
 }

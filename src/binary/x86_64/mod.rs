@@ -14,6 +14,7 @@ mod table;
 use iced_x86::{Code, DecoderOptions};
 use object::elf;
 
+use super::abi::Abi;
 use super::cfg::Condition;
 use super::decoder::{Decoder, Survey, TableStart};
 use super::elf::{FrameRule, RelocationKind};
@@ -38,15 +39,13 @@ fn decode(code: &[u8], address: u64) -> iced_x86::Decoder<'_> {
     iced_x86::Decoder::with_ip(64, code, address, DecoderOptions::NO_INVALID_CHECK)
 }
 
-impl Decoder for X86_64 {
-    fn release(&self) -> u32 {
-        self.release
-    }
+pub struct Conventions;
 
+impl Abi for Conventions {
     fn relocation_kind(&self, r_type: elf::RelocationType) -> RelocationKind {
         match r_type {
             elf::R_X86_64_64 | elf::R_X86_64_32 | elf::R_X86_64_32S => RelocationKind::Address,
-            elf::R_X86_64_RELATIVE if self.release >= 22 => RelocationKind::Rebased,
+            elf::R_X86_64_RELATIVE => RelocationKind::Rebased,
             elf::R_X86_64_IRELATIVE => RelocationKind::Resolved,
             _ => RelocationKind::Other,
         }
@@ -72,16 +71,22 @@ impl Decoder for X86_64 {
         jumps.map(stub).collect()
     }
 
-    fn veneer_target(&self, _body: &Body) -> Option<u64> {
-        None
-    }
-
     fn has_frame(&self, rule: &dyn Fn(gimli::Register) -> Option<FrameRule>) -> Option<bool> {
         rule(gimli::X86_64::RBP).map(|rule| rule.is_base)
     }
+}
+
+impl Decoder for X86_64 {
+    fn release(&self) -> u32 {
+        self.release
+    }
+
+    fn veneer_target(&self, _body: &Body, _is_named: bool) -> Option<u64> {
+        None
+    }
 
     fn survey(&self, image: &Image, body: &Body, found: &mut Survey) {
-        survey::survey(image, body, found);
+        survey::survey(image, self.release, body, found);
     }
 
     fn list(&self, image: &Image, body: &Body, tables: &[TableStart]) -> Option<Listing> {

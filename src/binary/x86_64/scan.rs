@@ -32,7 +32,9 @@ pub fn scan(
             Code::INVALID => {
                 // Assembly without sizes can take in the zeros that pad it.
                 let rest = &body.code[(code.pop()?.ip() - body.address) as usize..];
-                rest.iter().all(|&byte| byte == 0).then_some(())?;
+                if rest.iter().any(|&byte| byte != 0) {
+                    return None;
+                }
                 break;
             }
             Code::Jmp_rm64 => {
@@ -45,7 +47,9 @@ pub fn scan(
             // With relocations to vouch for it, a table needs no jump through it.
             _ if instruction.is_ip_rel_memory_operand() && image.relocations.is_some() => {
                 let address = instruction.memory_displacement64();
-                table_starts.extend(jump_tables::is_table(image, body, address, true).then_some((address, true)));
+                if jump_tables::is_table(image, body, address, true) {
+                    table_starts.push((address, true));
+                }
             }
             _ => {}
         }

@@ -16,7 +16,8 @@ const SAMPLES_HEADER: &[u8] = b"no_lbr";
 const BOLTED_HEADER: &[u8] = b"boltedcollection";
 
 pub fn recognises(first_line: &[u8]) -> bool {
-    let is_record = matches!(first_line, [b'0'..=b'5', b' ', ..]);
+    // A low process id and an address, as perf prints them, have no third field.
+    let is_record = matches!(first_line, [b'0'..=b'5', b' ', rest @ ..] if !rest.starts_with(b" ") || rest.trim_ascii().contains(&b' '));
     is_record || first_line.starts_with(SAMPLES_HEADER) || first_line == BOLTED_HEADER
 }
 

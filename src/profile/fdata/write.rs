@@ -18,7 +18,11 @@ pub fn write(profile: &Profile, binary: &Binary, out: &mut dyn Write) -> io::Res
         profile.functions.iter().map(|function| Placed::new(function, binary)).collect::<Result<_, _>>()?;
     let kind = profile.header.kind;
     let records = if kind == Kind::Samples {
-        writeln!(out, "{}", format!("no_lbr {}", profile.header.events.replace(',', " ")).trim_end())?;
+        writeln!(
+            out,
+            "{}",
+            format!("no_lbr {}", profile.header.events.replace(|c: char| c == ',' || c.is_control(), " ")).trim_end()
+        )?;
         functions.iter().flat_map(Placed::samples).collect()
     } else {
         branches(&functions, binary)
@@ -36,10 +40,11 @@ pub fn write(profile: &Profile, binary: &Binary, out: &mut dyn Write) -> io::Res
 }
 
 fn push_place(out: &mut Vec<u8>, place: Place, binary: &Binary) {
-    if !place.is_known() {
+    let name = place.name.checked_sub(1).map(|row| names::to_bytes(&binary.function(FuncId(row)).name));
+    // The format has no escape for a line's end, and the rest of such a name would be read as a record.
+    let Some(name) = name.filter(|name| memchr::memchr2(b'\n', b'\r', name).is_none()) else {
         return out.extend_from_slice(b"0 [unknown] 0 ");
-    }
-    let name = names::to_bytes(&binary.function(FuncId(place.name - 1)).name);
+    };
     out.extend_from_slice(b"1 ");
     let mut written = 0;
     for special in memchr::memchr2_iter(b' ', b'\\', &name) {
@@ -131,7 +136,9 @@ fn branches(functions: &[Placed], binary: &Binary) -> Vec<Record> {
         Some(explained)
     };
     let mut records: Vec<_> = functions.iter().flat_map(Placed::edges).collect();
-    records.iter().filter(|edge| edge.to.offset == 0).for_each(|edge| _ = explain(edge));
+    for edge in records.iter().filter(|edge| edge.to.offset == 0) {
+        explain(edge);
+    }
     let mut calls: Vec<_> = functions.iter().flat_map(|function| calls(function, binary)).collect();
     calls.sort_by_key(|&(_, is_direct)| is_direct);
     for (call, is_direct) in calls {

@@ -1,217 +1,201 @@
 //! Where each process had the binary mapped.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
-use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use memchr::memmem;
 use rustc_hash::FxHashMap;
 
-use super::Frame;
-use crate::profile::numbers::leading_number;
+use super::image::{Image, KERNEL, file_name};
 use crate::support::Problem;
 
-/// The file whose samples are wanted.
-pub(crate) struct Image<'a> {
-    pub path: &'a Path,
-    build_id: Option<String>,
-    /// Its file name, and that of the file that it links to.
-    names: Vec<Vec<u8>>,
-    address_of_offset: Box<dyn Fn(u64) -> Option<u64> + Sync + 'a>,
+pub fn is_kernel_address(address: u64) -> bool {
+    address >> 63 == 1
 }
 
-impl<'a> Image<'a> {
-    pub fn new(
-        path: &'a Path,
-        build_id: Option<String>,
-        address_of_offset: impl Fn(u64) -> Option<u64> + Sync + 'a,
-    ) -> Self {
-        let paths = [Some(path.to_owned()), path.canonicalize().ok()];
-        let names = paths.iter().flatten().filter_map(|path| Some(path.file_name()?.as_bytes().to_vec())).collect();
-        Self { path, build_id, names, address_of_offset: Box::new(address_of_offset) }
-    }
+/// Executable memory, as a recording announces it.
+pub struct Mapped<'a> {
+    /// `None` for the kernel.
+    pub process: Option<u64>,
+    pub start: u64,
+    pub size: u64,
+    pub offset: u64,
+    pub path: &'a [u8],
+    /// In hex; empty if it is not known.
+    pub build_id: &'a [u8],
+}
 
-    pub(super) fn has_path(&self, path: &[u8]) -> bool {
-        self.names.iter().any(|name| name == file_name(path))
+impl Mapped<'_> {
+    /// Whether it is the kind of memory that programs copy their code onto, to run it from huge pages.
+    fn is_anonymous(&self) -> bool {
+        const PREFIXES: [&[u8]; 4] = [b"//anon", b"/anon_hugepage", b"[anon", b"/memfd:"];
+        PREFIXES.iter().any(|prefix| self.path.starts_with(prefix))
+            || file_name(self.path).starts_with(b"libhugetlbfs.tmp")
     }
 }
 
-fn file_name(path: &[u8]) -> &[u8] {
-    let path = path.strip_suffix(b" (deleted)").unwrap_or(path);
-    &path[memchr::memrchr(b'/', path).map_or(0, |slash| slash + 1)..]
+#[derive(Clone, Copy, PartialEq)]
+pub enum Content {
+    /// Adding this to an address gives the offset in our file.
+    Ours {
+        to_offset: u64,
+    },
+    /// Adding this gives the link-time address, wherever the kernel was loaded.
+    OurKernel {
+        to_linked: u64,
+    },
+    /// Ours wherever the process's copy of our code would lie.
+    Anonymous,
+    Other,
 }
 
 #[derive(Clone, Copy)]
-struct Mapping {
-    end: u64,
-    /// What turns an address into a file offset, if the file is ours.
-    to_offset: Option<u64>,
+pub struct Mapping {
+    pub end: u64,
+    pub content: Content,
+    pub process: Option<u64>,
+    /// Whether the binary and another file lie here, in different processes.
+    pub is_contested: bool,
 }
 
-/// Mappings by their start. A later one replaces those that it overlaps.
-#[derive(Default)]
-struct Space(BTreeMap<u64, Mapping>);
+#[derive(Clone, Default)]
+pub struct Space {
+    /// By their start. A later one replaces those that it overlaps.
+    pub mappings: BTreeMap<u64, Mapping>,
+    /// What turns the binary's addresses into link-time ones.
+    pub to_linked: Option<u64>,
+}
 
 impl Space {
-    fn insert(&mut self, start: u64, mapping: Mapping) {
-        while let Some((&old_start, &old)) = self.0.range(..mapping.end).next_back().filter(|(_, old)| old.end > start)
-        {
-            self.0.remove(&old_start);
+    fn insert(&mut self, start: u64, mut mapping: Mapping) {
+        let overlaps = |(_, old): &(&u64, &Mapping)| old.end > start;
+        while let Some((&old_start, &old)) = self.mappings.range(..mapping.end).next_back().filter(overlaps) {
+            self.mappings.remove(&old_start);
             if old.end > mapping.end {
-                self.0.insert(mapping.end, old);
+                self.mappings.insert(mapping.end, old);
             }
             if old_start < start {
-                self.0.insert(old_start, Mapping { end: start, ..old });
+                self.mappings.insert(old_start, Mapping { end: start, ..old });
             }
+            let differ = (old.content == Content::Other) != (mapping.content == Content::Other);
+            mapping.is_contested |= old.is_contested || differ && old.process != mapping.process;
         }
-        self.0.insert(start, mapping);
+        self.mappings.insert(start, mapping);
     }
 
-    fn find(&self, address: u64) -> Option<(u64, Mapping)> {
-        self.0
-            .range(..=address)
-            .next_back()
-            .filter(|(_, found)| address < found.end)
-            .map(|(&start, &found)| (start, found))
+    pub fn find(&self, address: u64) -> Option<(u64, Mapping)> {
+        let (&start, &found) = self.mappings.range(..=address).next_back()?;
+        (address < found.end).then_some((start, found))
     }
 }
 
 #[derive(Default)]
 pub struct Mappings {
-    by_process: FxHashMap<u64, Space>,
-    /// For samples without a process id, and for a forked child, which has no mapping lines of its own.
-    any_process: Space,
-    has_ours: bool,
+    /// A forked child shares its parent's until either maps something.
+    pub by_process: FxHashMap<u64, Arc<Space>>,
+    /// For the kernel, for samples without a process id, and for a child whose fork is not on record.
+    pub any_process: Space,
+    /// perf.data has every fork, and its frames are addresses.
+    pub is_perf_data: bool,
+    pub has_ours: bool,
+    /// Whether a sample without a process id fell where two programs lie.
+    pub has_contested_sample: AtomicBool,
     /// The first few other files, for the message if none is ours.
     others: BTreeSet<String>,
+    has_bolted_copy: bool,
 }
 
 impl Mappings {
-    /// Takes a line such as `PERF_RECORD_MMAP2 7/7: [0x1000(0x2000) @ 0 00:00 0 0]: r-xp /bin/app`, and skips other events.
-    pub fn record(&mut self, line: &[u8], image: &Image) -> Option<()> {
-        let Some(rest) = after(line, b"PERF_RECORD_MMAP") else { return Some(()) };
-        let rest = after(rest, b" ")?.trim_ascii_start();
-        let process = leading_number::<10>(rest).map(|(process, _)| process);
-        let (start, rest) = hex(after(rest, b"[")?)?;
-        let (size, rest) = hex(after(rest, b"(")?)?;
-        let (offset, rest) = hex(after(rest, b"@ ")?)?;
-        let (identity, rest) = rest.split_at(memmem::find(rest, b"]: ")?);
-        let rest = rest[3..].trim_ascii();
-        let (protection, path) = (&rest[..memchr::memchr(b' ', rest)?], after(rest, b" ")?);
-        if !protection.contains(&b'x') || size == 0 {
-            return Some(());
+    pub fn of_perf_data() -> Self {
+        Self { is_perf_data: true, ..Self::default() }
+    }
+
+    pub fn map(&mut self, mapped: &Mapped, image: &Image) {
+        let Mapped { process, start, size, offset, path, build_id } = *mapped;
+        let end = start.saturating_add(size);
+        if end == start {
+            return;
         }
-        let is_ours = match (after(identity, b"<").and_then(|id| id.strip_suffix(b">")), &image.build_id) {
-            // perf pads or cuts an id to 20 bytes.
-            (Some(id), Some(ours)) if !id.is_empty() => {
-                id.starts_with(ours.as_bytes()) || ours.as_bytes().starts_with(id)
+        let is_ours = image.has_build_id(build_id).unwrap_or_else(|| image.has_path(path));
+        let mut to_linked = None;
+        let content = match path.strip_prefix(KERNEL) {
+            // The offset is where that symbol lay.
+            Some(symbol) if is_ours => match image.map.address_of_symbol(symbol) {
+                Some(linked) => {
+                    Content::OurKernel { to_linked: linked.wrapping_sub(if offset > 0 { offset } else { start }) }
+                }
+                None => Content::Other,
+            },
+            None if is_ours => {
+                let (to_offset, shift) =
+                    (offset.wrapping_sub(start), image.map.shift_within(offset..offset.saturating_add(size)));
+                to_linked = shift.map(|shift| shift.wrapping_add(to_offset));
+                Content::Ours { to_offset }
             }
-            _ => image.has_path(path),
+            None if mapped.is_anonymous() => Content::Anonymous,
+            _ => Content::Other,
         };
-        let mapping = Mapping { end: start.checked_add(size)?, to_offset: is_ours.then(|| offset.wrapping_sub(start)) };
         self.has_ours |= is_ours;
-        if !is_ours && self.others.len() < 5 {
-            let build = if image.has_path(path) { " of another build id" } else { "" };
-            self.others.insert(format!("`{}`{build}", String::from_utf8_lossy(file_name(path))));
+        if !is_ours {
+            self.has_bolted_copy |= image.is_input_of(build_id);
+            if self.others.len() < 5 || image.has_path(path) && self.others.len() < 6 {
+                let build = if image.has_path(path) { " of another build id" } else { "" };
+                self.others.insert(format!("`{}`{build}", String::from_utf8_lossy(file_name(path))));
+            }
         }
+        let mapping = Mapping { end, content, process, is_contested: false };
         self.any_process.insert(start, mapping);
         if let Some(process) = process {
-            self.by_process.entry(process).or_default().insert(start, mapping);
+            let space = Arc::make_mut(self.by_process.entry(process).or_default());
+            space.insert(start, mapping);
+            space.to_linked = to_linked.or(space.to_linked);
         }
-        Some(())
+    }
+
+    pub fn fork(&mut self, parent: u64, child: u64) {
+        if parent != child {
+            let inherited = self.by_process.get(&parent).cloned().unwrap_or_default();
+            self.by_process.insert(child, inherited);
+        }
+    }
+
+    pub fn exec(&mut self, process: u64) {
+        self.by_process.insert(process, Arc::default());
     }
 
     pub fn has_process(&self, process: u64) -> bool {
         self.by_process.contains_key(&process)
     }
 
-    fn is_empty(&self) -> bool {
-        self.any_process.0.is_empty()
+    pub fn is_empty(&self) -> bool {
+        self.any_process.mappings.is_empty()
+    }
+
+    pub fn warning(&self) -> Option<Problem> {
+        let cause =
+            "the binary and another program were mapped at one address, and its samples do not say whose they are";
+        let remedy = "give perf.data itself, or add `pid` to the fields of perf script";
+        self.has_contested_sample.load(Ordering::Relaxed).then(|| Problem::new("overlapping_mappings", cause, remedy))
     }
 
     /// Why no sample is in the binary.
     pub fn explain(&self, image: &Image) -> Problem {
         let (reason, remedy) = if self.is_empty() {
-            ("the text has no mapping lines".into(), "run perf script with --show-mmap-events")
-        } else if self.has_ours {
             (
-                "it is mapped, but no address is in its code".into(),
-                "give the binary that was running, and check what was recorded",
+                "the text has no mapping lines".into(),
+                "give perf.data itself, or run perf script with --show-mmap-events",
             )
+        } else if self.has_ours {
+            let remedy = "give the binary that was running, and check what was recorded";
+            ("it is mapped, but no address is in its code".into(), remedy)
+        } else if self.has_bolted_copy {
+            ("what ran is BOLT's output".into(), "give that as the bolted binary")
         } else {
             let others = Vec::from_iter(self.others.iter().map(String::as_str)).join(", ");
-            (
-                format!("the mapped files include {others}"),
-                "give the binary that was running, under the file name that it had",
-            )
+            let remedy = "give the binary that was running, under the file name that it had";
+            (format!("the mapped files include {others}"), remedy)
         };
-        Problem::new("no_mapping", format!("no sample fits a mapping of {}: {reason}", image.path.display()), remedy)
-    }
-}
-
-fn after<'a>(text: &'a [u8], mark: &[u8]) -> Option<&'a [u8]> {
-    memmem::find(text, mark).map(|at| &text[at + mark.len()..])
-}
-
-#[inline(always)]
-pub fn hex(text: &[u8]) -> Option<(u64, &[u8])> {
-    leading_number::<16>(text.strip_prefix(b"0x").unwrap_or(text))
-}
-
-/// Gives link-time addresses for what one process's samples hold.
-pub(crate) struct Addresses<'a> {
-    mappings: &'a Mappings,
-    pub(super) image: &'a Image<'a>,
-    process: Option<u64>,
-    /// The binary's mapping that was last used, and what turns its addresses into link-time ones.
-    recent: (Range<u64>, u64),
-}
-
-impl<'a> Addresses<'a> {
-    pub(super) fn new(mappings: &'a Mappings, image: &'a Image) -> Self {
-        Self { mappings, image, process: None, recent: (0..0, 0) }
-    }
-
-    pub(super) fn mappings(&self) -> &'a Mappings {
-        self.mappings
-    }
-
-    pub(super) fn switch_to(&mut self, process: Option<u64>) {
-        if std::mem::replace(&mut self.process, process) != process {
-            self.recent.0 = 0..0;
-        }
-    }
-
-    #[inline]
-    pub(super) fn translate(&mut self, address: u64) -> Option<u64> {
-        if self.recent.0.contains(&address) { Some(address.wrapping_add(self.recent.1)) } else { self.look_up(address) }
-    }
-
-    fn look_up(&mut self, address: u64) -> Option<u64> {
-        // Without mapping lines, addresses can only be link-time ones.
-        if self.mappings.is_empty() {
-            return Some(address);
-        }
-        let own = self.process.and_then(|process| self.mappings.by_process.get(&process)?.find(address));
-        let (start, mapping) = own.or_else(|| self.mappings.any_process.find(address))?;
-        let linked = (self.image.address_of_offset)(address.wrapping_add(mapping.to_offset?))?;
-        // Any part of another process's mapping may be covered by one of this process's own.
-        if own.is_some() || self.process.is_none() {
-            self.recent = (start..mapping.end, linked.wrapping_sub(address));
-        }
-        Some(linked)
-    }
-
-    /// Reads a frame as an address in the running process.
-    #[inline]
-    pub fn at_run_time(&mut self, frame: Frame) -> Option<u64> {
-        self.translate(frame.printed).filter(|_| frame.is_ours != Some(false))
-    }
-
-    /// Reads a frame as an offset in the file, which is how perf prints the frames of a stack.
-    pub fn in_file(&self, frame: Frame) -> Option<u64> {
-        let may_be_ours = frame.is_ours.unwrap_or(self.mappings.has_ours || self.mappings.is_empty());
-        (self.image.address_of_offset)(frame.printed).filter(|_| may_be_ours)
+        let cause = format!("no sample fits a mapping of {}: {reason}", image.map.path().display());
+        Problem::new("no_mapping", cause, remedy)
     }
 }

@@ -1,105 +1,50 @@
-//! The text that `perf script` prints: call stacks, branch records, and the mappings that give their addresses a meaning.
+//! What `perf record` samples, from its own file (`data`) or from the text that `perf script` prints (`script`).
+//!
+//! Both readers keep `mappings` up to date and hand each `sample` to a sink, one for each thread and event (`lanes`).
 
-mod branch;
+mod addresses;
+mod count;
+mod data;
+mod image;
+mod lanes;
 mod mappings;
-mod parse;
-mod stream;
+mod sample;
+mod script;
 
-use std::path::Path;
+pub(crate) use addresses::Addresses;
+use count::Counter;
+pub(crate) use image::Image;
+use lanes::Lanes;
+pub(crate) use lanes::Scanned;
+pub(crate) use sample::{Branch, Frame, Sample, Sink, unnamed_files};
+pub(super) use script::recognises;
 
-pub(crate) use mappings::{Addresses, Image};
-pub(crate) use stream::{Sink, scan};
-
+pub(crate) use super::input::Input;
 pub(crate) use super::traces::FOREIGN;
-use super::traces::{Origin, Traces};
-use super::{Kind, text};
+use super::traces::Traces;
 use crate::support::Problem;
 
-/// One sample. Its branches have link-time addresses, but its frames are as printed, since it takes the code to tell
-/// perf's file offsets from addresses.
-#[derive(Default)]
-pub(crate) struct Sample {
-    pub count: u64,
-    /// The sampled instruction, then return addresses.
-    pub frames: Vec<Frame>,
-    /// Taken branches, newest first.
-    pub branches: Vec<Branch>,
+/// Whether a file that starts so can only be perf's.
+pub(super) fn is_certain(start: &[u8]) -> bool {
+    data::recognises(start) || script::is_certain(start)
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Frame {
-    pub printed: u64,
-    /// Whether it is in the binary, if the text names its file.
-    pub is_ours: Option<bool>,
-}
-
-impl Frame {
-    pub fn is_in_kernel(self) -> bool {
-        is_kernel_address(self.printed)
-    }
-}
-
-fn is_kernel_address(address: u64) -> bool {
-    address >> 63 == 1
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Branch {
-    pub from: u64,
-    pub to: u64,
-    pub is_mispredicted: bool,
-}
-
-pub(super) fn recognises(start: &[u8]) -> bool {
-    text::content_lines(start).take(8).any(|(_, line)| parse::is_perf_line(line))
-}
-
-#[derive(Default)]
-struct Counter {
-    branches: Traces,
-    samples: Traces,
-    /// Samples printed as an offset in a file that the text does not name.
-    in_unnamed_files: u64,
-}
-
-impl Sink for Counter {
-    fn take(&mut self, sample: &Sample, addresses: &mut Addresses) -> bool {
-        let mut end = None;
-        let mut is_ours = false;
-        for &Branch { from, to, is_mispredicted } in &sample.branches {
-            if from != FOREIGN || to != FOREIGN {
-                let mispredictions = if is_mispredicted { sample.count } else { 0 };
-                self.branches.count(Origin::Branch(from), to, end, sample.count, mispredictions);
-                is_ours = true;
-            }
-            end = Some(from);
-        }
-        if let (Some(&leaf), []) = (sample.frames.first(), &sample.branches[..]) {
-            match (addresses.at_run_time(leaf), addresses.in_file(leaf)) {
-                (None, None) => return false,
-                (None, Some(_)) if leaf.is_ours.is_none() => self.in_unnamed_files += 1,
-                (Some(address), _) | (None, Some(address)) => self.samples.count_sample(address, sample.count),
-            }
-            is_ours = true;
-        }
-        is_ours
-    }
+/// Gives each sample of one event to one of the sinks.
+pub(crate) fn scan<S: Sink>(
+    input: Input,
+    image: &Image,
+    new_sink: &(dyn Fn() -> S + Sync),
+) -> Result<Scanned<S>, Problem> {
+    let (path, lanes) = (input.path().to_owned(), Lanes::new(new_sink));
+    let read = if data::recognises(input.start()) { data::scan } else { script::scan };
+    let mut scanned = read(input, image, lanes).map_err(|problem| problem.in_file(&path))?;
+    scanned.warnings = scanned.warnings.into_iter().map(|warning| warning.in_file(&path)).collect();
+    Ok(scanned)
 }
 
 /// The file's branch records, or its sampled instructions if it has none.
-pub(super) fn traces(path: &Path, image: &Image) -> Result<(Traces, Vec<Problem>), Problem> {
-    let (counters, warnings) = scan(path, image, Counter::default)?;
-    let has_branches = counters.iter().any(|counter| !counter.branches.is_empty());
-    if !has_branches && counters.iter().any(|counter| counter.in_unnamed_files > 0) {
-        let cause =
-            "its stacks hold offsets in files that it does not name, so other files' samples could pass for ours";
-        let remedy = "run perf script with -G to leave the stacks out, or add `sym,dso` to its fields";
-        return Err(Problem::new("malformed_samples", cause, remedy).in_file(path));
-    }
-    let mut total = Traces::default();
-    for counter in counters {
-        total.add(if has_branches { counter.branches } else { counter.samples })?;
-    }
-    total.kind = if has_branches { Kind::Branches } else { Kind::Samples };
-    Ok((total, warnings))
+pub(super) fn traces(input: Input, image: &Image, warnings: &mut Vec<Problem>) -> Result<Traces, Problem> {
+    let scanned = scan(input, image, &Counter::default)?;
+    warnings.extend(scanned.warnings);
+    count::total(scanned.sinks, &scanned.event)
 }

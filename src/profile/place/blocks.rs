@@ -50,9 +50,13 @@ pub fn place(keyed: &Keyed, group: Group) -> Placement {
         if !matches!(fit, Fit::Kept) {
             grow(&mut dropped, record.count);
         }
-        misfits += usize::from(matches!(fit, Fit::Misfit));
+        if matches!(fit, Fit::Misfit) {
+            misfits += 1;
+        }
     }
-    group.arriving.iter().for_each(|record| counts.arrive(record));
+    for record in group.arriving {
+        counts.arrive(record);
+    }
     let mut function =
         FunctionProfile { hash: cfg.hash, block_count: cfg.blocks.len() as u32, ..group.without_blocks() };
     function.blocks = counts.into_blocks();
@@ -110,6 +114,11 @@ impl<'a> Counts<'a> {
         let is_table_jump = is_last && block.exit == Exit::Table;
         if record.to.name == record.from.name {
             let is_recursive = record.to.offset == 0 && site.is_some();
+            let calls_itself = matches!(site, Some(CallSite { callee: Callee::Direct { function, .. }, .. }) if function.0 + 1 == record.from.name);
+            // A retpoline calls a label of its own, only to overwrite the address that it would return to.
+            if site.is_some_and(|site| !site.is_tail) && record.to.offset != 0 && calls_itself {
+                return Fit::NoPlace;
+            }
             let fit = self.add_edge(index, &instructions[row], record);
             // Where a block both calls its function and loops to its start, llvm-bolt counts a call as both.
             if !is_recursive {
@@ -136,7 +145,7 @@ impl<'a> Counts<'a> {
         let block = self.block(from);
         let successors = self.cfg.successors(block);
         // A table's targets are in rising order, and may be thousands.
-        let sorted = (block.exit == Exit::Table).then(|| successors.binary_search(&to).ok()).flatten();
+        let sorted = if block.exit == Exit::Table { successors.binary_search(&to).ok() } else { None };
         sorted
             .or_else(|| successors.iter().position(|&target| target == to))
             .map(|place| block.edges.start as usize + place)
@@ -195,7 +204,9 @@ impl<'a> Counts<'a> {
             let agrees = is_recorded(function);
             // Tracers that see past the PLT, such as callgrind, name the function behind the stub.
             let is_behind_stub = || self.keyed.binary.stub_target(function).is_some_and(is_recorded);
-            if !agrees && to.is_known() && !self.keyed.records.is_from_bolted && !is_behind_stub() {
+            let is_unnamed_stub = || self.keyed.is_whole_plt(to.name) && self.keyed.is_stub(function.0 + 1);
+            if !agrees && to.is_known() && !self.keyed.records.is_from_bolted && !is_behind_stub() && !is_unnamed_stub()
+            {
                 return Fit::Misfit;
             }
             let is_conditional = site.is_tail && self.block(index).exit != Exit::TailCall;
@@ -213,7 +224,9 @@ impl<'a> Counts<'a> {
     fn into_blocks(self) -> Vec<BlockProfile> {
         let of_samples = self.keyed.records.kind == Kind::Samples;
         let mut is_reached = vec![false; self.blocks.len()];
-        self.edges.iter().filter(|edge| edge.count > 0).for_each(|edge| is_reached[edge.target as usize] = true);
+        for edge in self.edges.iter().filter(|edge| edge.count > 0) {
+            is_reached[edge.target as usize] = true;
+        }
         let mut calls = self.calls.chunk_by(|a, b| a.0 == b.0).peekable();
         let mut listed = Vec::new();
         for ((block, index), &count) in self.cfg.blocks.iter().zip(0..).zip(&self.blocks) {

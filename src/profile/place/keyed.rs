@@ -56,7 +56,7 @@ impl<'a> Keyed<'a> {
     }
 
     pub fn new(mut records: Records, binary: &'a Binary) -> Self {
-        records.settle();
+        records.aggregate();
         let enters =
             |record: &&Record| record.to.is_known() && (record.to.name != record.from.name || record.to.offset == 0);
         let mut arrivals: Vec<_> = records.records.iter().filter(enters).copied().collect();
@@ -79,8 +79,15 @@ impl<'a> Keyed<'a> {
         }
     }
 
+    /// perf2bolt has no names for a static program's stubs, and counts from the start of their section.
+    pub fn is_whole_plt(&self, id: u32) -> bool {
+        self.name(id).starts_with("__BOLT_PSEUDO_")
+    }
+
     pub fn is_stub(&self, id: u32) -> bool {
-        self.name(id).ends_with("@PLT") || self.function(id).is_some_and(|id| self.binary.function(id).is_plt_stub)
+        self.name(id).ends_with("@PLT")
+            || self.is_whole_plt(id)
+            || self.function(id).is_some_and(|id| self.binary.function(id).is_plt_stub)
     }
 
     /// By id, without PLT stubs, which have no profile.

@@ -7,7 +7,7 @@ mod normalise;
 mod outline;
 
 pub use misfit::GIVE_OLD_BINARY;
-pub use normalise::normalise;
+pub use normalise::{fits_throughout, normalise};
 use rayon::prelude::*;
 
 use self::blocks::Placement;
@@ -65,7 +65,9 @@ impl Keyed<'_> {
             let fits = !placement.is_of_other_code();
             misfit.count(group.name, weight, fits);
             unplaced.push((group.name.to_owned(), if fits { placement.dropped } else { weight }));
-            functions.extend(placement.function.filter(|_| fits));
+            if fits {
+                functions.extend(placement.function);
+            }
         }
         (self.finish(functions, unplaced, Hashes::Xxh3), misfit)
     }
@@ -81,8 +83,8 @@ pub fn on_recorded_by_id(records: Records, binary: &Binary) -> Result<Loaded, Pr
     Keyed::new(records, binary).place_all()
 }
 
-/// Places each function on its namesake in a build that may be another, if all its records fit, and outlines the rest.
-pub fn on_namesakes(records: Records, binary: &Binary) -> Loaded {
+/// Places each function on the one of its name in a build that may be another, if all its records fit, and outlines the rest.
+pub fn by_name(records: Records, binary: &Binary) -> Loaded {
     let keyed = Keyed::by_name(records, binary);
     let placements = keyed.place();
     let records: usize = placements.iter().map(|(_, placement)| placement.records).sum();

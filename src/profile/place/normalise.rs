@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::Misfit;
 use crate::binary::{Binary, Block, Callee, Cfg, Exit, FuncId};
-use crate::profile::{BlockProfile, FunctionProfile, Hashes, Header, Loaded, sum};
+use crate::profile::{BlockProfile, FunctionProfile, Hashes, Header, Loaded, Profile, sum};
 use crate::support::Problem;
 
 /// Gives layout order, xxh3 hashes and ids that are rows of `old` plus 1. A function that does not fit keeps its blocks,
@@ -15,9 +15,13 @@ pub fn normalise(loaded: &mut Loaded, old: &Binary) -> Result<(), Problem> {
     let is_same_build = is_same_build(profile.header.build_id.as_deref(), old.build_id().as_deref());
     let found: Vec<_> = profile.functions.par_iter().map(|function| old.find(&function.name)).collect();
     let mut spare = old.functions().len() as u32 + 1..;
-    let ids: FxHashMap<u32, u32> = (profile.functions.iter().zip(&found))
+    let mut ids: FxHashMap<u32, u32> = (profile.functions.iter().zip(&found))
         .map(|(function, found)| (function.id, found.map(|id| id.0 + 1).or_else(|| spare.next()).unwrap_or(0)))
         .collect();
+    for (id, name) in &mut profile.callee_names {
+        *id =
+            *ids.entry(*id).or_insert_with(|| old.find(name).map(|id| id.0 + 1).or_else(|| spare.next()).unwrap_or(0));
+    }
     let restater = Restater { old, header: &profile.header, ids: &ids, needs_equal_hash: is_same_build == Some(false) };
     let fits: Vec<_> = (profile.functions.par_iter_mut().zip(found))
         .map(|(function, found)| restater.restate(function, found))
@@ -53,6 +57,23 @@ pub fn normalise(loaded: &mut Loaded, old: &Binary) -> Result<(), Problem> {
     Ok(())
 }
 
+/// Whether the profile has the binary's build id, and each of its functions the shape of the one there. Some build
+/// systems give every build one id.
+pub fn fits_throughout(profile: &Profile, binary: &Binary) -> bool {
+    let fits = |function: &FunctionProfile| {
+        let Some(id) = binary.find(&function.name) else { return false };
+        let Some(cfg) = binary.cfg(id) else { return true };
+        if function.block_count == 0 {
+            return true;
+        }
+        let order = profile.header.dfs_order.then(|| binary.dfs_order(cfg).0);
+        has_size(function, cfg, order.as_deref())
+            && function.blocks.iter().all(|block| has_shape(block, cfg, order.as_deref()))
+    };
+    is_same_build(profile.header.build_id.as_deref(), binary.build_id().as_deref()) == Some(true)
+        && profile.functions.par_iter().all(fits)
+}
+
 /// BOLT marks its output by flipping the last bit of the build id, and perf2bolt writes that id.
 fn is_same_build(recorded: Option<&str>, old: Option<&str>) -> Option<bool> {
     let all_but_last = |id: &str| id.get(..id.len().saturating_sub(1)).map(str::to_ascii_lowercase);
@@ -84,9 +105,7 @@ impl Restater<'_> {
         let is_bare = function.block_count == 0;
         if !is_bare {
             let has_other_hash = self.header.hashes == Hashes::Xxh3 && !has_equal_hash;
-            let has_equal_size = function.block_count as usize == cfg.blocks.len()
-                && order.is_none_or(|order| is_numbered_within(function, order.len()));
-            if !has_equal_size || has_other_hash && self.needs_equal_hash {
+            if !has_size(function, cfg, order) || has_other_hash && self.needs_equal_hash {
                 return false;
             }
             if !has_equal_hash && !function.blocks.iter().all(|block| has_shape(block, cfg, order)) {
@@ -96,10 +115,17 @@ impl Restater<'_> {
         function.hash = cfg.hash;
         function.block_count = cfg.blocks.len() as u32;
         function.name.clone_from(&self.old.function(FuncId(function.id - 1)).name);
-        function.blocks.iter_mut().for_each(|block| restate_block(block, cfg, order));
+        for block in &mut function.blocks {
+            restate_block(block, cfg, order);
+        }
         function.blocks.sort_by_key(|block| block.index);
         true
     }
+}
+
+fn has_size(function: &FunctionProfile, cfg: &Cfg, order: Option<&[u32]>) -> bool {
+    function.block_count as usize == cfg.blocks.len()
+        && order.is_none_or(|order| is_numbered_within(function, order.len()))
 }
 
 /// Depth-first order has no number for a block that no entry reaches.
@@ -132,7 +158,9 @@ fn restate_block(counts: &mut BlockProfile, cfg: &Cfg, order: Option<&[u32]>) {
     let block = &cfg.blocks[counts.index as usize];
     counts.hash = block.hash;
     counts.instructions = block.instruction_count;
-    counts.successors.iter_mut().for_each(|edge| edge.target = in_layout(edge.target, order));
+    for edge in &mut counts.successors {
+        edge.target = in_layout(edge.target, order);
+    }
     for call in &mut counts.calls {
         let site = cfg.calls_in(block).iter().find(|site| site.offset == call.offset);
         if let Some(Callee::Direct { function, entry }) = site.map(|site| site.callee) {

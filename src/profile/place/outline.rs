@@ -29,7 +29,9 @@ pub fn outline(keyed: &Keyed, group: Group) -> FunctionProfile {
     let starts = block_starts(group.leaving, arrivals());
     let block_at = |offset: u32| starts.partition_point(|&start| start <= offset) - 1;
     function.blocks = starts.iter().zip(0..).map(block).collect();
-    arrivals().for_each(|record| grow(&mut function.blocks[block_at(record.to.offset)].count, record.count));
+    for record in arrivals() {
+        grow(&mut function.blocks[block_at(record.to.offset)].count, record.count);
+    }
     for record @ &Record { count, mispredictions, .. } in group.leaving {
         let from = block_at(record.from.offset);
         if is_edge(record) {

@@ -7,12 +7,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{REGENERATE, leading_integer};
 use crate::names;
 use crate::profile::text::line_at;
-use crate::profile::{FunctionProfile, Profile, sum};
+use crate::profile::{FunctionProfile, Loaded, Profile, sum};
 use crate::support::Problem;
 
 /// Later stages keep arrays of `nblocks` rows. The largest functions seen have some tens of thousands.
 const MOST_BLOCKS: u32 = 1 << 22;
 const MOST_BLOCKS_IN_ALL: u64 = 1 << 28;
+/// Finding a fault's line takes a pass over the text.
+const MOST_LOCATED: usize = 10;
 /// BOLT's count for code that has no profile.
 const NO_PROFILE: u64 = u64::MAX;
 
@@ -24,7 +26,7 @@ struct Fault {
 }
 
 impl Fault {
-    fn locate(self, function: &FunctionProfile, text: &[u8]) -> Problem {
+    fn locate(&self, function: &FunctionProfile, text: &[u8]) -> Problem {
         let find = |key: &str, value: u32, from: usize| {
             let mut keys = memmem::find_iter(&text[from..], key).map(|at| from + at);
             keys.find(|at| {
@@ -45,100 +47,145 @@ impl Fault {
     }
 }
 
-/// Sorts blocks, joins entries of one name, gives every function an id, and refuses what makes no sense.
-pub fn settle(profile: &mut Profile, text: &[u8]) -> Result<(), Problem> {
-    let faults = profile.functions.par_iter_mut().with_min_len(256);
-    if let Some(problem) =
-        faults.find_map_first(|function| Some(settle_function(function).err()?.locate(function, text)))
-    {
-        return Err(problem);
+/// Sorts blocks, joins entries of one name and gives every function an id. A function that makes no sense is dropped.
+pub fn validate(mut profile: Profile, text: &[u8]) -> Result<Loaded, Problem> {
+    let checked = profile.functions.par_iter_mut().with_min_len(256).enumerate();
+    let faults = checked.filter_map(|(row, function)| Some((row, check_function(function).err()?))).collect();
+    let mut dropped = take_out(&mut profile, faults);
+    let clashes = find_clashes(&profile.functions);
+    dropped.extend(take_out(&mut profile, clashes));
+    if let ([], Some((function, fault))) = (&profile.functions[..], dropped.first()) {
+        return Err(fault.locate(function, text));
     }
     if profile.functions.iter().map(|function| u64::from(function.block_count)).sum::<u64>() > MOST_BLOCKS_IN_ALL {
         let cause = format!("its functions have more than {MOST_BLOCKS_IN_ALL} blocks in all");
         return Err(Problem::new("profile_too_large", cause, REGENERATE));
     }
-    let repeats =
-        find_repeats(&profile.functions).map_err(|(row, fault)| fault.locate(&profile.functions[row], text))?;
-    join_repeats(profile, &repeats);
+    join_repeats(&mut profile);
+    name_dropped_callees(&mut profile, &dropped);
     // Calls use id 0 for an unknown callee.
     if let Some(row) = profile.functions.iter().position(|function| function.id == 0) {
-        profile.functions[row].id = sum::free_ids(profile).next().unwrap_or(u32::MAX);
+        profile.functions[row].id = sum::free_ids(&profile).next().unwrap_or(u32::MAX);
     }
-    Ok(())
+    let (warnings, kind) = (warnings(&dropped, text), profile.header.kind);
+    let unplaced = dropped.into_iter().map(|(function, _)| (function.weight(kind), function.name));
+    Ok(Loaded { profile, unplaced: unplaced.map(|(weight, name)| (name, weight)).collect(), warnings })
 }
 
-fn settle_function(function: &mut FunctionProfile) -> Result<(), Fault> {
+type Dropped = Vec<(FunctionProfile, Fault)>;
+
+fn take_out(profile: &mut Profile, faults: Vec<(usize, Fault)>) -> Dropped {
+    let rows: FxHashSet<_> = faults.iter().map(|&(row, _)| row).collect();
+    remove_rows(profile, &rows).into_iter().zip(faults).map(|(function, (_, fault))| (function, fault)).collect()
+}
+
+fn remove_rows(profile: &mut Profile, rows: &FxHashSet<usize>) -> Vec<FunctionProfile> {
+    let mut numbers = 0..;
+    profile.functions.extract_if(.., |_| numbers.next().is_some_and(|row| rows.contains(&row))).collect()
+}
+
+/// So that the calls to them still lead somewhere.
+fn name_dropped_callees(profile: &mut Profile, dropped: &Dropped) {
+    if dropped.is_empty() {
+        return;
+    }
+    let mut ids: FxHashSet<_> = profile.functions.iter().map(|function| function.id).chain([0]).collect();
+    let mut names: FxHashSet<_> = profile.functions.iter().map(|function| function.name.as_str()).collect();
+    for (function, _) in dropped {
+        if ids.insert(function.id) && names.insert(&function.name) {
+            profile.callee_names.push((function.id, function.name.clone()));
+        }
+    }
+    profile.callee_names.sort_unstable();
+}
+
+fn warnings(dropped: &Dropped, text: &[u8]) -> Vec<Problem> {
+    const CODE: &str = "inconsistent_function";
+    let (first, rest) = dropped.split_at(dropped.len().min(MOST_LOCATED));
+    let mut warnings = Vec::new();
+    for (function, fault) in first {
+        let problem = fault.locate(function, text);
+        warnings.push(Problem { code: CODE.into(), cause: problem.cause + ", so its counts are dropped", ..problem });
+    }
+    if !rest.is_empty() {
+        warnings.push(Problem::new(CODE, format!("{} more functions are dropped likewise", rest.len()), REGENERATE));
+    }
+    warnings
+}
+
+fn check_function(function: &mut FunctionProfile) -> Result<(), Fault> {
     function.name.truncate(names::without_alias_count(&function.name).len());
+    let clear_marker = |count: &mut u64| {
+        if *count == NO_PROFILE {
+            *count = 0;
+        }
+    };
+    clear_marker(&mut function.entries);
+    for block in &mut function.blocks {
+        clear_marker(&mut block.count);
+        for edge in &mut block.successors {
+            clear_marker(&mut edge.count);
+            clear_marker(&mut edge.mispredictions);
+        }
+    }
     let blocks = function.block_count;
     if blocks > MOST_BLOCKS {
         let cause = format!("has {blocks} blocks, and the limit is {MOST_BLOCKS}");
         return Err(Fault { cause, key: "nblocks", value: blocks });
     }
-    let in_range = |index: u32| match index < blocks {
-        true => Ok(()),
-        false => {
-            Err(Fault { cause: format!("has {blocks} blocks but refers to block {index}"), key: "bid", value: index })
-        }
-    };
-    let clear_marker = |count: &mut u64| *count = if *count == NO_PROFILE { 0 } else { *count };
-    clear_marker(&mut function.entries);
     function.blocks.sort_by_key(|block| block.index);
     let mut previous = None;
-    for block in &mut function.blocks {
-        in_range(block.index)?;
+    for block in &function.blocks {
+        let mut indices = block.successors.iter().map(|edge| edge.target).chain([block.index]);
+        if let Some(index) = indices.find(|&index| index >= blocks) {
+            let cause = format!("has {blocks} blocks but refers to block {index}");
+            return Err(Fault { cause, key: "bid", value: index });
+        }
         if previous.replace(block.index) == Some(block.index) {
             return Err(Fault { cause: format!("lists block {} twice", block.index), key: "bid", value: block.index });
-        }
-        clear_marker(&mut block.count);
-        for edge in &mut block.successors {
-            in_range(edge.target)?;
-            clear_marker(&mut edge.count);
-            clear_marker(&mut edge.mispredictions);
         }
     }
     Ok(())
 }
 
-/// Each row that repeats the name of an earlier one, with that row.
-fn find_repeats(functions: &[FunctionProfile]) -> Result<Vec<(usize, usize)>, (usize, Fault)> {
+/// The rows that contradict an earlier one.
+fn find_clashes(functions: &[FunctionProfile]) -> Vec<(usize, Fault)> {
     let mut by_name = FxHashMap::with_capacity_and_hasher(functions.len(), Default::default());
     let mut by_id = FxHashMap::with_capacity_and_hasher(functions.len(), Default::default());
-    let mut repeats = Vec::new();
+    let mut clashes = Vec::new();
     for (row, function) in functions.iter().enumerate() {
-        let fault = |cause| Err((row, Fault { cause, key: "fid", value: function.id }));
         let owner: &str = by_id.entry(function.id).or_insert(&function.name);
-        if owner != function.name {
-            return fault(format!("has the same `fid`, {}, as `{owner}`", function.id));
-        }
-        let first = *by_name.entry(&function.name).or_insert(row);
-        if (functions[first].hash, functions[first].block_count) != (function.hash, function.block_count) {
-            return fault("is listed twice, with different hashes or block counts".into());
-        }
-        if first != row {
-            repeats.push((row, first));
-        }
+        let shape = (function.hash, function.block_count);
+        let cause = if owner != function.name {
+            format!("has the same `fid`, {}, as `{owner}`", function.id)
+        } else if *by_name.entry(&function.name).or_insert(shape) != shape {
+            "is listed twice, with different hashes or block counts".into()
+        } else {
+            continue;
+        };
+        clashes.push((row, Fault { cause, key: "fid", value: function.id }));
     }
-    Ok(repeats)
+    clashes
 }
 
-fn join_repeats(profile: &mut Profile, repeats: &[(usize, usize)]) {
+/// Sums the entries of one name.
+fn join_repeats(profile: &mut Profile) {
+    let mut by_name = FxHashMap::with_capacity_and_hasher(profile.functions.len(), Default::default());
+    let firsts = profile
+        .functions
+        .iter()
+        .enumerate()
+        .map(|(row, function)| (row, *by_name.entry(&function.name).or_insert(row)));
+    let repeats: Vec<_> = firsts.filter(|(row, first)| row != first).collect();
     if repeats.is_empty() {
         return;
     }
     let ids: FxHashMap<_, _> =
         repeats.iter().map(|&(row, first)| (profile.functions[row].id, profile.functions[first].id)).collect();
     sum::renumber_callees(&mut profile.functions, &ids);
-    for &(row, first) in repeats {
+    for &(row, first) in &repeats {
         let repeat = std::mem::take(&mut profile.functions[row]);
         sum::add_function(&mut profile.functions[first], repeat);
     }
-    let repeated: FxHashSet<_> = repeats.iter().map(|&(row, _)| row).collect();
-    let mut rows = 0..;
-    profile.functions.retain(|_| rows.next().is_some_and(|row| !repeated.contains(&row)));
-}
-
-/// Whether control flows past the last block listed. BOLT lists every block that has flow.
-pub fn lacks_its_last_blocks(function: &FunctionProfile) -> bool {
-    let Some(last) = function.blocks.iter().map(|block| block.index).max() else { return false };
-    function.blocks.iter().flat_map(|block| &block.successors).any(|edge| edge.count > 0 && edge.target > last)
+    remove_rows(profile, &repeats.iter().map(|&(row, _)| row).collect());
 }

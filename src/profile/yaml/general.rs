@@ -55,7 +55,7 @@ pub fn read(text: &[u8]) -> Result<Profile, Problem> {
     })?;
     let Header { version: Int(version), binary_name, binary_build_id, flags, origin, events, .. } = document.header;
     if version != 1 {
-        let remedy = "write the profile with llvm-bolt or perf2bolt 16 to 22";
+        let remedy = "write the profile with llvm-bolt or perf2bolt 16 to 23";
         return Err(Problem::new("unsupported_profile", format!("`profile-version` is {version}, not 1"), remedy));
     }
     let header = profile::Header {
@@ -216,7 +216,9 @@ impl Block {
 
 fn unused(rest: Mapping) -> Unused {
     let mut unused = Unused::default();
-    rest.iter().for_each(|(key, value)| unused.push(on_one_line(key), on_one_line(value)));
+    for (key, value) in &rest {
+        unused.push(on_one_line(key), on_one_line(value));
+    }
     unused
 }
 

@@ -8,9 +8,9 @@ mod write;
 
 pub use write::write;
 
-use super::Profile;
+use super::Loaded;
 use super::numbers::leading_number;
-use super::text::{content_lines, line_at};
+use super::text::line_at;
 use crate::support::Problem;
 
 const REGENERATE: &str = "correct the line, or write the profile again with perf2bolt or llvm-bolt -w";
@@ -22,46 +22,33 @@ pub(crate) fn recognises(first_line: &[u8]) -> bool {
 }
 
 /// Parses BOLT YAML as it is, without a binary.
-pub fn read(text: &[u8], warnings: &mut Vec<Problem>) -> Result<Profile, Problem> {
+pub fn read(text: &[u8]) -> Result<Loaded, Problem> {
     let layout = quick::Layout::of(text);
-    // BOLT's tools always end with `...`, though llvm-bolt does not ask for it.
-    let is_open = layout.is_some() && content_lines(last_lines(text)).last().is_none_or(|(_, line)| line != b"...");
-    if is_open && !text.ends_with(b"\n") {
-        return Err(truncated(text, "ends in the middle of a line"));
+    // BOLT's tools always end with `...`. A file that is cut between two functions has no other sign of it.
+    if layout.is_some() && !is_closed(text) {
+        let remedy = "copy or write the file again; if it is whole, end it with a line `...`";
+        let problem = Problem::new("truncated_profile", "the profile is cut short: it has no closing `...`", remedy);
+        return Err(problem.at_line(line_at(text, text.len() - 1)));
     }
-    let mut profile = match layout.ok_or(0).and_then(|layout| layout.read()) {
+    let profile = match layout.ok_or(0).and_then(|layout| layout.read()) {
         Ok(profile) => profile,
         Err(departure) => {
             general::check_size(text).map_err(|problem| problem.at_line(line_at(text, departure)))?;
             general::read(text)?
         }
     };
-    if is_open {
-        if profile.functions.last().is_some_and(check::lacks_its_last_blocks) {
-            return Err(truncated(text, "ends in the middle of a function"));
-        }
-        warnings.push(truncated(text, "may be cut short"));
-    }
-    check::settle(&mut profile, text)?;
-    Ok(profile)
+    check::validate(profile, text)
 }
 
 /// What [`read`] gives, but through serde_yaml alone: the oracle for the quick reader.
-pub fn read_generally(text: &[u8]) -> Result<Profile, Problem> {
+pub fn read_generally(text: &[u8]) -> Result<Loaded, Problem> {
     general::check_size(text)?;
-    let mut profile = general::read(text)?;
-    check::settle(&mut profile, text)?;
-    Ok(profile)
+    check::validate(general::read(text)?, text)
 }
 
-fn last_lines(text: &[u8]) -> &[u8] {
-    &text[text.len().saturating_sub(4096)..]
-}
-
-fn truncated(text: &[u8], how: &str) -> Problem {
-    let remedy = "copy or write the file again; if it is whole, end it with a line `...`";
-    Problem::new("truncated_profile", format!("the profile {how}: it has no closing `...`"), remedy)
-        .at_line(line_at(text, text.len() - 1))
+fn is_closed(text: &[u8]) -> bool {
+    let mut lines = text.rsplit(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    lines.find(|line| !matches!(line, [] | [b'#', ..])).is_some_and(|line| line.starts_with(b"..."))
 }
 
 /// An integer as LLVM reads it, for which a leading 0 means octal, and what follows it.

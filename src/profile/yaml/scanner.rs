@@ -16,7 +16,7 @@ impl Seen {
     pub fn once<T>(&mut self, key: u32, value: Option<T>) -> Option<T> {
         let is_new = self.0 & 1 << key == 0;
         self.0 |= 1 << key;
-        value.filter(|_| is_new)
+        if is_new { value } else { None }
     }
 
     pub fn has_first(&self, keys: u32) -> bool {

@@ -12,9 +12,9 @@ use crate::profile::{BlockProfile, FunctionProfile, Hashes, Header, Kind, Profil
 /// Keys are padded to this width, colon included.
 const KEY_WIDTH: usize = 17;
 
-/// Release 19 stops at a key that it does not know, so it gets neither `extern` nor probes.
+/// Releases before 21 have no `extern` and other probes, and up to 19 stop at a key that they do not know.
 pub fn write(profile: &Profile, bolt_version: Option<u32>, out: &mut dyn Write) -> io::Result<()> {
-    let all_keys = bolt_version.is_none_or(|version| version > 19);
+    let all_keys = bolt_version.is_none_or(|version| version >= 21);
     let mut text = Vec::new();
     Writer { out: &mut text, all_keys }.header(&profile.header);
     text.extend_from_slice(if profile.functions.is_empty() { b"functions:       []\n" } else { b"functions:\n" });
@@ -94,7 +94,9 @@ impl Writer<'_> {
 
     fn unused(&mut self, indent: &str, unused: &Unused) {
         if self.all_keys {
-            unused.keys().iter().for_each(|(key, value)| self.line(indent, key, value));
+            for (key, value) in unused.keys() {
+                self.line(indent, key, value);
+            }
         }
     }
 
@@ -122,7 +124,9 @@ impl Writer<'_> {
         }
         self.decimal("\n    nblocks:         ", function.block_count);
         self.put(if function.blocks.is_empty() { "\n" } else { "\n    blocks:\n" });
-        function.blocks.iter().for_each(|block| self.block(block));
+        for block in &function.blocks {
+            self.block(block);
+        }
         self.unused("    ", &function.unused);
     }
 

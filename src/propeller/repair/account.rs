@@ -1,12 +1,12 @@
 //! The ledger in the cluster file's own units, in place of the counts that were made up for the matcher.
 
-use super::as_profile::has_counts;
 use crate::propeller::model::Entry;
 use crate::repair::{Buckets, FunctionMatch, Relation};
+use crate::support::Apportion;
 
 /// An entry's entry and branch counts, or without counts, its listed blocks.
 pub fn weight(entry: &Entry) -> u64 {
-    if !has_counts(entry) {
+    if !entry.has_counts() {
         return entry.listed_blocks().count() as u64;
     }
     let entries = entry.counts.iter().filter(|value| value.block == 0.into()).map(|value| value.count);
@@ -16,15 +16,12 @@ pub fn weight(entry: &Entry) -> u64 {
 
 /// Scales the buckets of one old function's rows so that they sum to `weight`.
 pub fn share_out(weight: u64, rows: &mut [&mut FunctionMatch]) {
-    let total: u128 = rows.iter().map(|row| u128::from(row.weight.total())).sum();
-    let (mut seen, mut given) = (0, 0);
+    let total: f64 = rows.iter().map(|row| row.weight.total() as f64).sum();
+    let mut parts = Apportion::new(weight);
     for row in rows {
         let Buckets { exact, matched, weak, dropped } = &mut row.weight;
         for bucket in [exact, matched, weak, dropped] {
-            seen += u128::from(*bucket);
-            let due = seen.saturating_mul(weight.into()).checked_div(total).map_or(weight, |due| due as u64);
-            *bucket = due - given;
-            given = due;
+            *bucket = parts.take(if total > 0.0 { *bucket as f64 / total } else { 1.0 });
         }
     }
 }

@@ -3,6 +3,7 @@
 mod account;
 mod as_profile;
 mod entries;
+mod old_function;
 mod order;
 mod pairing;
 mod place;
@@ -11,18 +12,17 @@ use std::path::Path;
 
 use anyhow::Result;
 use entries::{Entries, EntryWriter};
+use old_function::OldFunction;
 use order::OrderCarrier;
-use pairing::{OldFunction, Pairing};
-
+use pairing::Pairing;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::build::hot_order;
-
 use super::machine::Machine;
 use super::model::{ClusterFile, Entry};
 use super::output::{Layout, Placed, drop_clashes, symbol_order};
-use super::program::{BlockMap, Reach};
+use super::program::{AddressMap, Reach};
 use super::read::Parsed;
 use crate::binary::{Binary, FuncId};
 use crate::callgraph::ProfiledCalls;
@@ -51,11 +51,18 @@ pub fn repair_clusters(
     old_order: Option<&Path>,
     options: &MatchOptions,
 ) -> Result<ClusterRepair> {
+    new.require_symbols()?;
     let parsed = Parsed::read(clusters)?;
     let reach = Reach::new(&parsed, &old)?;
     let (file, mut warnings) = (&parsed.file, parsed.warnings.clone());
-    let (old_map, map) = (BlockMap::required(&old)?, &BlockMap::required(new)?);
-    let functions = &old_functions(&parsed, &reach, &old, &old_map)?;
+    let (old_map, map) = (AddressMap::required(&old)?, &AddressMap::required(new)?);
+    let functions = &mut old_functions(&parsed, &reach, &old, &old_map)?;
+    let unknown = file.entries.len() - functions.iter().map(|function| function.index).collect::<FxHashSet<_>>().len();
+    warnings.extend(
+        drop_misfits(functions, &old)
+            .map_err(|problem| problem.in_file(clusters))?
+            .map(|warning| warning.in_file(clusters)),
+    );
 
     let loaded = Loaded { profile: as_profile::profile(&old, functions), ..Loaded::default() };
     sum::check_size(&loaded.profile, 0).map_err(|problem| problem.in_file(clusters))?;
@@ -67,15 +74,15 @@ pub fn repair_clusters(
         (Pairing::new(old, functions, &repaired.ledger), &ProfiledCalls::new(new, &repaired.profile)?);
 
     let writer = EntryWriter { file, old, functions, new, map, accepted: layout::accept(new, &repaired.profile) };
-    let Entries { mut placed, heirs, blocks, lost_paths } = writer.write(&pairing, calls);
+    let Entries { mut placed, matches, blocks, lost_paths } = writer.write(&pairing, calls);
     drop_clashes(new, &mut placed, &mut warnings);
     if placed.iter().all(|placed| says_nothing(&placed.entry)) {
         let cause = format!("none of its clusters fits {}", new.path().display());
         return Err(Problem::new("empty_clusters", cause, "record a new profile").in_file(clusters).into());
     }
-    warnings.extend(losses(file, functions, &placed, lost_paths).into_iter().map(|warning| warning.in_file(clusters)));
+    warnings.extend(losses(file, unknown, &placed, lost_paths).into_iter().map(|warning| warning.in_file(clusters)));
 
-    let carrier = OrderCarrier { old, new, heirs: &heirs, placed: &placed, calls };
+    let carrier = OrderCarrier { old, new, matches: &matches, placed: &placed, calls };
     let symbol_order = match old_order {
         Some(path) => carrier.carry(path, options, &mut warnings)?,
         None => symbol_order(new, &hot_order(calls, &placed), &placed),
@@ -96,7 +103,7 @@ fn old_functions<'a>(
     parsed: &'a Parsed,
     reach: &Reach,
     old: &Binary,
-    map: &'a BlockMap,
+    map: &'a AddressMap,
 ) -> Result<Vec<OldFunction<'a>>, Problem> {
     let function = |(id, index): (FuncId, usize)| {
         Some(OldFunction::new(map.machine(old, id)?, &parsed.file.entries[index], index))
@@ -124,9 +131,27 @@ fn check_is_base_build(old: &Binary, functions: &[OldFunction]) -> Result<(), Pr
         .in_file(old.path()))
 }
 
-fn losses(file: &ClusterFile, functions: &[OldFunction], placed: &[Placed], lost_paths: usize) -> Vec<Problem> {
+/// Where an entry names a block that is not there, its other ids are of other blocks too. If many do, so are those of
+/// entries that happen to fit.
+fn drop_misfits(functions: &mut Vec<OldFunction>, old: &Binary) -> Result<Option<Problem>, Problem> {
+    let all = functions.len();
+    let misfits: Vec<_> = functions.extract_if(.., |function| function.is_of_other_code()).collect();
+    let Some(first) = misfits.first() else { return Ok(None) };
+    let cause = format!(
+        "{} of its {all} functions, among them `{}`, have blocks that {} lacks",
+        misfits.len(),
+        first.entry.names[0],
+        old.path().display()
+    );
+    let remedy = "give the very build that the clusters were made for as the old binary";
+    if functions.is_empty() || misfits.len() > 1 && misfits.len() * 20 > all {
+        return Err(Problem::new("wrong_old_binary", cause, remedy));
+    }
+    Ok(Some(Problem::new("unknown_block", cause + ", and are dropped", remedy)))
+}
+
+fn losses(file: &ClusterFile, unknown: usize, placed: &[Placed], lost_paths: usize) -> Vec<Problem> {
     let mut warnings = Vec::new();
-    let unknown = file.entries.len() - functions.iter().map(|function| function.index).collect::<FxHashSet<_>>().len();
     if unknown > 0 {
         let cause = format!("{unknown} of its {} entries did not apply to the old binary", file.entries.len());
         warnings.push(Problem::new("unknown_function", cause, "`profmatch clusters check --binary OLD` lists them"));
@@ -134,6 +159,13 @@ fn losses(file: &ClusterFile, functions: &[OldFunction], placed: &[Placed], lost
     if lost_paths > 0 {
         let cause = format!("{lost_paths} of its clone paths are no longer paths, and were dropped");
         warnings.push(Problem::new("dropped_path", cause, "a new profile will bring cloning back"));
+    }
+    if file.entries.iter().any(|entry| !entry.prefetch_hints.is_empty()) {
+        warnings.push(Problem::new(
+            "dropped_hints",
+            "its `i` lines were dropped",
+            "a new profile will bring prefetching back",
+        ));
     }
     if file.entries.iter().any(|entry| !entry.hashes.is_empty())
         && placed.iter().all(|placed| placed.entry.hashes.is_empty())

@@ -13,7 +13,7 @@ use crate::repair::carry_names;
 use crate::support::Problem;
 
 /// What an old function with an entry has become.
-pub struct Heir {
+pub struct MatchedFunction {
     pub old: FuncId,
     pub new: FuncId,
     pub cluster_numbers: Vec<Option<u32>>,
@@ -22,7 +22,7 @@ pub struct Heir {
 pub struct OrderCarrier<'a> {
     pub old: &'a Binary,
     pub new: &'a Binary,
-    pub heirs: &'a [Heir],
+    pub matches: &'a [MatchedFunction],
     pub placed: &'a [Placed],
     pub calls: &'a ProfiledCalls,
 }
@@ -31,16 +31,15 @@ impl OrderCarrier<'_> {
     pub fn carry(&self, path: &Path, options: &MatchOptions, warnings: &mut Vec<Problem>) -> Result<Vec<String>> {
         let listed = callgraph::read_order(path)?;
         let placed: FxHashMap<_, _> = self.placed.iter().map(|placed| (placed.function, placed)).collect();
-        let mut heirs: FxHashMap<FuncId, Vec<&Heir>> = FxHashMap::default();
-        self.heirs
-            .iter()
-            .filter(|heir| placed.contains_key(&heir.new))
-            .for_each(|heir| heirs.entry(heir.old).or_default().push(heir));
-        let heirs_of = |line: &str| -> Vec<&Heir> {
+        let mut matches: FxHashMap<FuncId, Vec<&MatchedFunction>> = FxHashMap::default();
+        for matched in self.matches.iter().filter(|matched| placed.contains_key(&matched.new)) {
+            matches.entry(matched.old).or_default().push(matched);
+        }
+        let matches_of = |line: &str| -> Vec<&MatchedFunction> {
             let functions = callgraph::functions_named(self.old, Piece::of(line).0);
-            functions.filter_map(|id| heirs.get(&id)).flatten().copied().collect()
+            functions.filter_map(|id| matches.get(&id)).flatten().copied().collect()
         };
-        let others: Vec<_> = listed.iter().map(String::as_str).filter(|line| heirs_of(line).is_empty()).collect();
+        let others: Vec<_> = listed.iter().map(String::as_str).filter(|line| matches_of(line).is_empty()).collect();
         let carried: FxHashMap<_, _> =
             others.iter().copied().zip(carry_names(&others, Some(self.old), self.new, options)?).collect();
 
@@ -49,17 +48,19 @@ impl OrderCarrier<'_> {
             if let Some(&function) = carried.get(line.as_str()) {
                 let is_piece = Piece::of(line).1 != Piece::Main && self.new.find(line).is_none();
                 let now = if is_piece { Vec::new() } else { successors.of(line, function) };
-                lost.extend((now.is_empty() && !is_piece).then_some(line.as_str()));
+                if now.is_empty() && !is_piece {
+                    lost.push(line.as_str());
+                }
                 lines.extend(now.into_iter().map(str::to_owned));
             }
-            for heir in heirs_of(line) {
+            for matched in matches_of(line) {
                 let piece = match Piece::of(line).1 {
                     Piece::Cluster(number) => {
-                        heir.cluster_numbers.get(number as usize).copied().flatten().map(Piece::Cluster)
+                        matched.cluster_numbers.get(number as usize).copied().flatten().map(Piece::Cluster)
                     }
                     piece => Some(piece),
                 };
-                lines.extend(piece.and_then(|piece| placed[&heir.new].symbol(self.new, piece)));
+                lines.extend(piece.and_then(|piece| placed[&matched.new].symbol(self.new, piece)));
             }
         }
         warnings.extend(callgraph::lost_symbols(path, &lost));
@@ -77,7 +78,7 @@ impl OrderCarrier<'_> {
                 *best = (arc.weight, place).max(*best);
             }
         }
-        let inherited: FxHashSet<_> = self.heirs.iter().map(|heir| heir.new).collect();
+        let inherited: FxHashSet<_> = self.matches.iter().map(|matched| matched.new).collect();
         let lists_cold = lines.iter().any(|line| !Piece::of(line).1.is_hot());
         let mut keyed: Vec<_> = lines.iter().cloned().enumerate().collect();
         for placed in self.placed {

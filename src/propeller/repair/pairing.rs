@@ -2,44 +2,13 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{account, as_profile};
-use crate::binary::{Binary, Callee, FuncId};
-use crate::propeller::machine::{Heat, Machine};
-use crate::propeller::model::{ClusterFile, Entry};
+use super::account;
+use super::old_function::OldFunction;
+use crate::binary::{Binary, FuncId};
+use crate::propeller::machine::{FlowCounts, Machine};
+use crate::propeller::model::ClusterFile;
 use crate::propeller::output::Placed;
 use crate::repair::{BlockMatch, Buckets, Ledger, Relation};
-
-/// A function of the old binary and the entry that applied to it.
-pub struct OldFunction<'a> {
-    pub machine: Machine<'a>,
-    pub entry: &'a Entry,
-    /// Of the entry in the file.
-    pub index: usize,
-    pub heat: Heat,
-}
-
-impl<'a> OldFunction<'a> {
-    pub fn new(machine: Machine<'a>, entry: &'a Entry, index: usize) -> Self {
-        Self { heat: as_profile::old_heat(&machine, entry), machine, entry, index }
-    }
-
-    /// The targets of the direct calls in the blocks that ran.
-    pub fn hot_callees(&self, old: &Binary) -> Vec<FuncId> {
-        let mut callees = Vec::new();
-        for (piece, cfg) in self.machine.pieces.iter().filter_map(|&piece| Some((old.function(piece), old.cfg(piece)?)))
-        {
-            for (block, site) in
-                cfg.blocks.iter().flat_map(|block| cfg.calls_in(block).iter().map(move |site| (block, site)))
-            {
-                let row = self.machine.holding(piece.address + u64::from(block.offset + site.offset));
-                if let (Callee::Direct { function, .. }, Some(row)) = (site.callee, row) {
-                    callees.extend((self.heat.blocks[row as usize] > 0).then_some(function));
-                }
-            }
-        }
-        callees
-    }
-}
 
 pub struct Pairing<'a> {
     functions: &'a [OldFunction<'a>],
@@ -70,7 +39,7 @@ impl<'a> Pairing<'a> {
     }
 
     /// Each old function with each new one that takes its entry over, in the order of the file.
-    pub fn heirs(&self) -> Vec<(usize, FuncId)> {
+    pub fn matches(&self) -> Vec<(usize, FuncId)> {
         let mut claims = Vec::new();
         for (row, owner) in self.ledger.functions.iter().zip(&self.owners) {
             let main = owner.filter(|&(piece, index)| self.functions[index].machine.function == piece);
@@ -82,9 +51,9 @@ impl<'a> Pairing<'a> {
         }
         claims.sort_unstable();
         claims.dedup_by_key(|claim| claim.0);
-        let mut heirs: Vec<_> = claims.into_iter().map(|(new, .., index)| (index, new)).collect();
-        heirs.sort_unstable();
-        heirs
+        let mut matches: Vec<_> = claims.into_iter().map(|(new, .., index)| (index, new)).collect();
+        matches.sort_unstable();
+        matches
     }
 
     /// The match of an old block's BOLT block within the new function.
@@ -113,9 +82,15 @@ impl<'a> Pairing<'a> {
     }
 
     /// Ledger rows for the blocks that ran. Counts that the file did not give are 0.
-    pub fn block_rows(&self, index: usize, new: &Machine, moved: &[Option<u32>], heat: &Heat) -> Vec<BlockMatch> {
+    pub fn block_rows(
+        &self,
+        index: usize,
+        new: &Machine,
+        moved: &[Option<u32>],
+        counts: &FlowCounts,
+    ) -> Vec<BlockMatch> {
         let old = &self.functions[index];
-        let given = |count: u64| if as_profile::has_counts(old.entry) { count } else { 0 };
+        let given = |count: u64| if old.entry.has_counts() { count } else { 0 };
         let row = |row: u32| {
             let (home, moved) = (old.machine.homes[row as usize], moved[row as usize]);
             let matched = self
@@ -125,12 +100,12 @@ impl<'a> Pairing<'a> {
             Some(BlockMatch {
                 old_block: old.machine.block(row).id,
                 new_block: moved.map(|row| new.block(row).id),
-                old_count: given(old.heat.blocks[row as usize]),
-                new_count: given(moved.map_or(0, |row| heat.blocks[row as usize])),
+                old_count: given(old.counts.blocks[row as usize]),
+                new_count: given(moved.map_or(0, |row| counts.blocks[row as usize])),
                 ..matched.clone()
             })
         };
-        old.machine.originals().filter(|&row| old.heat.blocks[row as usize] > 0).filter_map(row).collect()
+        old.machine.originals().filter(|&row| old.counts.blocks[row as usize] > 0).filter_map(row).collect()
     }
 
     /// The ledger in the file's own units. An entry that applied to several functions is shared among them.
@@ -149,7 +124,9 @@ impl<'a> Pairing<'a> {
         let mut unplaced = Vec::new();
         for (entry, mut rows) in file.entries.iter().zip(rows_of_entry) {
             account::share_out(account::weight(entry), &mut rows);
-            unplaced.extend(rows.is_empty().then(|| account::unplaced(entry, "not_in_old_binary")));
+            if rows.is_empty() {
+                unplaced.push(account::unplaced(entry, "not_in_old_binary"));
+            }
         }
         functions.append(&mut unplaced);
         let weight_written = placed.iter().map(|placed| account::weight(&placed.entry)).fold(0, u64::saturating_add);

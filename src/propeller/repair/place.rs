@@ -4,9 +4,8 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::as_profile::has_counts;
 use crate::propeller::clones::Cloning;
-use crate::propeller::machine::{Heat, Machine};
+use crate::propeller::machine::{FlowCounts, Machine};
 use crate::propeller::model::{BlockCount, BlockId, Entry};
 
 /// A new order replaces the old one if it takes at most this share of its branches.
@@ -19,7 +18,7 @@ pub struct Carrier<'a> {
     /// For each old block, the new one.
     pub moved: Vec<Option<u32>>,
     /// The inferred counts of the new blocks.
-    pub heat: &'a Heat,
+    pub counts: &'a FlowCounts,
 }
 
 pub struct Carried {
@@ -44,7 +43,9 @@ impl Carrier<'_> {
         if !is_unchanged && !clusters.is_empty() {
             self.add_new_blocks(&mut clusters);
             if clone_paths.is_empty() {
-                clusters.iter_mut().for_each(|cluster| self.reorder(cluster));
+                for cluster in clusters.iter_mut() {
+                    self.reorder(cluster);
+                }
             }
         }
         let mut numbers = 0..;
@@ -57,16 +58,17 @@ impl Carrier<'_> {
                 value.successors.iter().filter_map(|&(block, count)| Some((rename(block)?, count))).collect();
             Some(BlockCount { block: rename(value.block)?, count: value.count, successors })
         };
-        let counts = match is_unchanged || !has_counts(self.entry) {
-            true => self.entry.counts.iter().filter_map(rename_count).collect(),
-            false => self.new.count_line(self.heat),
+        let count_line = if is_unchanged || !self.entry.has_counts() {
+            self.entry.counts.iter().filter_map(rename_count).collect()
+        } else {
+            self.new.count_line(self.counts)
         };
         let hashes = if self.entry.hashes.is_empty() { Vec::new() } else { self.new.hash_line() };
         let prefetch_targets =
             self.entry.prefetch_targets.iter().filter_map(|&(block, call)| Some((rename(block)?, call))).collect();
         let lost_paths = self.entry.clone_paths.len() - clone_paths.len();
         Carried {
-            entry: Entry { clusters, clone_paths, counts, hashes, prefetch_targets, ..Entry::default() },
+            entry: Entry { clusters, clone_paths, counts: count_line, hashes, prefetch_targets, ..Entry::default() },
             cluster_numbers,
             lost_paths,
         }
@@ -117,40 +119,45 @@ impl Carrier<'_> {
 
     /// Puts each new block that is thought to run beside its heaviest neighbour, or else last in that one's cluster.
     fn add_new_blocks(&self, clusters: &mut [Vec<BlockId>]) {
-        let (machine, heat) = (self.new, self.heat);
-        let mut waiting: Vec<_> = heat.blocks.iter().map(|&count| count > 0).collect();
-        self.moved.iter().flatten().for_each(|&row| waiting[row as usize] = false);
+        let (machine, counts) = (self.new, self.counts);
+        let mut waiting: Vec<_> = counts.blocks.iter().map(|&count| count > 0).collect();
+        for &row in self.moved.iter().flatten() {
+            waiting[row as usize] = false;
+        }
         let id = |row: u32| BlockId::from(machine.block(row).id);
         let old_entry = self.old.block(0).id.into();
         if let Some(main) = self.entry.clusters.iter().position(|cluster| cluster.contains(&old_entry)) {
-            clusters.iter_mut().for_each(|cluster| cluster.retain(|&block| block != id(0)));
+            for cluster in clusters.iter_mut() {
+                cluster.retain(|&block| block != id(0));
+            }
             clusters[main].insert(0, id(0));
         }
         let mut lists = Lists::new(clusters);
-        let worth = |from: Option<BlockId>, to: Option<BlockId>| {
+        let weight = |from: Option<BlockId>, to: Option<BlockId>| {
             let edge = from.zip(to).and_then(|(from, to)| machine.edge(machine.row(from.base)?, machine.row(to.base)?));
-            edge.map_or(0, |edge| i128::from(machine.fall_through_worth(heat, edge)))
+            edge.map_or(0, |edge| i128::from(machine.fall_through_weight(counts, edge)))
         };
         let mut touching = vec![Vec::new(); machine.blocks.len()];
-        for (row, edge) in machine.edges.iter().enumerate().filter(|&(row, _)| heat.edges[row] > 0) {
-            [edge.from, edge.to]
-                .iter()
-                .for_each(|&end| touching[end as usize].push((heat.edges[row], std::cmp::Reverse(row))));
+        for (row, edge) in machine.edges.iter().enumerate().filter(|&(row, _)| counts.edges[row] > 0) {
+            for end in [edge.from, edge.to] {
+                touching[end as usize].push((counts.edges[row], std::cmp::Reverse(row)));
+            }
         }
         let mut queue: BinaryHeap<_> = machine
             .originals()
             .filter(|&row| lists.has(id(row)))
             .flat_map(|row| touching[row as usize].clone())
             .collect();
-        let mut stragglers = machine.originals();
+        let mut unconnected = machine.originals();
         loop {
             let (row, cluster, spot) = if let Some((_, std::cmp::Reverse(edge))) = queue.pop() {
                 let (from, to) = (machine.edges[edge].from, machine.edges[edge].to);
-                match lists.has(id(from)) {
-                    true => (to, lists.cluster(id(from)), Some(id(from))),
-                    false => (from, lists.cluster(id(to)), lists.before(id(to))),
+                if lists.has(id(from)) {
+                    (to, lists.cluster(id(from)), Some(id(from)))
+                } else {
+                    (from, lists.cluster(id(to)), lists.before(id(to)))
                 }
-            } else if let Some(row) = stragglers.next() {
+            } else if let Some(row) = unconnected.next() {
                 (row, 0, None)
             } else {
                 break;
@@ -160,7 +167,7 @@ impl Carrier<'_> {
             }
             let pays = |&after: &BlockId| {
                 let (block, next) = (Some(id(row)), lists.after(after));
-                worth(Some(after), block) + worth(block, next) >= worth(Some(after), next)
+                weight(Some(after), block) + weight(block, next) >= weight(Some(after), next)
             };
             lists.insert(id(row), cluster, spot.filter(pays));
             queue.extend(&touching[row as usize]);
@@ -172,11 +179,11 @@ impl Carrier<'_> {
     /// join the loose ends that the change has left: a new order made from them loses more on SQLite than the old one.
     fn reorder(&self, cluster: &mut Vec<BlockId>) {
         let rows: Vec<_> = cluster.iter().filter_map(|block| self.new.row(block.base)).collect();
-        let flow = self.new.flow(self.heat, &rows);
+        let flow = self.new.flow(self.counts, &rows);
         let kept = flow.order_with_loose_ends_joined();
         let is_better =
             |best: &Vec<u32>| (flow.taken_branches(best) as f64) < WORTHWHILE * flow.taken_branches(&kept) as f64;
-        let best = has_counts(self.entry).then(|| flow.best_order()).filter(is_better);
+        let best = self.entry.has_counts().then(|| flow.best_order()).filter(is_better);
         *cluster = best.unwrap_or(kept).into_iter().map(|index| cluster[index as usize]).collect();
     }
 }
@@ -198,7 +205,9 @@ impl Lists {
     fn new(clusters: &[Vec<BlockId>]) -> Self {
         let mut lists = Self { places: FxHashMap::default(), last: vec![None; clusters.len()] };
         for (cluster, blocks) in clusters.iter().enumerate() {
-            blocks.iter().for_each(|&block| lists.insert(block, cluster, None));
+            for &block in blocks.iter() {
+                lists.insert(block, cluster, None);
+            }
         }
         lists
     }

@@ -29,7 +29,7 @@ fn a_fault_in_a_target_names_its_line_and_spares_the_others() {
         ("profile: p\n    weight: -1", 6, "0 or more"),
         ("profile: p\n    weight: heavy", 6, "`weight` cannot be `heavy`"),
         ("profile: p\n    profile_date: 01/02/2026", 6, "YYYY-MM-DD"),
-        ("profile: p\n    bolt_version: 20", 6, "19 or 22"),
+        ("profile: p\n    bolt_version: 17", 6, "18 to 23"),
         ("profile: p\n    skip_stage: [hash, luck]", 6, "name_and_hash"),
         ("profile: p\n    profiles: []", 6, "both"),
         ("profile: 12", 5, "put it in quotes"),

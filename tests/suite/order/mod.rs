@@ -103,3 +103,20 @@ fn an_order_of_another_program_fails_and_writes_nothing() {
     assert!(!output.exists());
     command.args(["--format", "dot"]).exits_with(2);
 }
+
+#[test]
+#[ignore = "needs cc"]
+fn a_stale_name_that_fits_several_functions_lists_them_all() {
+    let folder = tempfile::tempdir().unwrap();
+    let source = r#"int a(void) asm("f.llvm.7"); int a(void) { return 1; } int b(void) asm("f.llvm.8"); int b(void) { return 2; }
+        int c(void) asm("f.llvm.9"); int c(void) { return 3; } int main(void) { return 0; }"#;
+    fs::write(folder.path().join("a.c"), source).unwrap();
+    fs::write(folder.path().join("old"), "f.llvm.1\nmain\nf.llvm.9\n").unwrap();
+    Command::new("cc").current_dir(&folder).args(["a.c", "-o", "app"]).succeeds();
+    let (order, warnings) =
+        written(&mut command(&folder.path().join("app"), "--stale-order", &folder.path().join("old")));
+    let mut lines = Vec::from_iter(order.lines());
+    lines[..2].sort_unstable();
+    assert_eq!(lines, ["f.llvm.7", "f.llvm.8", "main", "f.llvm.9"]);
+    assert!(warnings.contains("fit several functions"), "{warnings}");
+}

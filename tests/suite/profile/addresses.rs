@@ -25,12 +25,18 @@ fn every_kind_of_pre_aggregated_record_agrees_with_the_branch_records() {
     let program = Program::open();
     let [tail, entry, top, back, exit] =
         ["chain_b", "leaf", "leaf:2", "leaf:3", "leaf:5"].map(|place| program.address(place, 0));
+    let id = program.binary.build_id().unwrap();
     let records = program.text(&["| chain_b>leaf leaf:3>leaf:2 leaf:5>libc"]);
     let expected = load(&[records], recorded_on(&program.binary)).unwrap().profile;
     for text in [
         format!("T {tail:x} {entry:x} {back:x} 1\nT {back:x} {top:x} {exit:x} 1\nR {exit:x} X:7f00 X:7f10 1\n"),
         format!(
-            "B abc:{tail:x} {entry:x} 1 0\r\nf {entry:x} {back:x} 1\r\n\r\nB {back:x} {top:x} 1 0\r\nF {top:x} {exit:x} 1"
+            "B {id}:{tail:x} {entry:x} 1 0\r\nf {entry:x} {back:x} 1\r\n\r\nB {back:x} {top:x} 1 0\r\nF {top:x} {exit:x} 1"
+        ),
+        // As perf2bolt 23 writes it, and with another file's records.
+        format!(
+            "T {tail:x} {entry:x} ffffffffffffffff 1 0\nT -2 {entry:x} {back:x} 1 0\nT {back:x} {top:x} -1 1\n\
+             T ffffffffffffffff {top:x} {exit:x} 1\nB abc:{back:x} abc:{top:x} 9 0\n"
         ),
     ] {
         assert_eq!(load(&[text], recorded_on(&program.binary)).unwrap().profile, expected);
@@ -75,4 +81,14 @@ fn a_record_met_again_with_other_flags_is_read_anew() {
         .profile;
     let lap = function(&profile, "leaf/1").blocks[1].successors[0];
     assert_eq!((lap.count, lap.mispredictions), (30, 10));
+}
+
+#[test]
+fn a_sampled_branch_that_was_not_taken_counts_for_its_fall_through() {
+    let program = Program::open();
+    let not_taken = program.records("leaf:3>leaf:4", BASE).replace("/P/", "/PN/");
+    let text = program.mapping(7, BASE) + &program.records("leaf:3>leaf:2", BASE) + &not_taken.repeat(9);
+    let profile = load(&[text], recorded_on(&program.binary)).unwrap().profile;
+    let edges = &function(&profile, "leaf/1").blocks[1].successors;
+    assert_eq!(Vec::from_iter(edges.iter().map(|edge| edge.count)), [1, 9]);
 }

@@ -1,8 +1,10 @@
 mod addresses;
 mod fdata;
+mod many_files;
 mod mutation;
 mod names;
 mod old_binary;
+mod releases;
 mod tools;
 mod yaml;
 
@@ -25,7 +27,7 @@ fn demo_text(build: &str, file: &str) -> String {
     std::fs::read_to_string(demo(build, file)).unwrap()
 }
 
-fn open(path: &Path) -> Binary {
+pub fn open(path: &Path) -> Binary {
     Binary::open(path, &OpenOptions::default()).unwrap()
 }
 
@@ -33,7 +35,7 @@ fn demo_binary(build: &str) -> Binary {
     open(&demo(build, "binary"))
 }
 
-fn recorded_on(binary: &Binary) -> Builds<'_> {
+pub fn recorded_on(binary: &Binary) -> Builds<'_> {
     Builds { new: binary, old: Some(binary), bolted: None }
 }
 
@@ -42,7 +44,7 @@ fn only_new(binary: &Binary) -> Builds<'_> {
 }
 
 /// Loads these contents as files named `0`, `1` and so on.
-fn load(files: &[impl AsRef<[u8]>], builds: Builds) -> Result<Loaded, Problem> {
+pub fn load(files: &[impl AsRef<[u8]>], builds: Builds) -> Result<Loaded, Problem> {
     let folder = tempfile::tempdir().unwrap();
     let paths: Vec<_> = (0..files.len()).map(|row| folder.path().join(row.to_string())).collect();
     paths.iter().zip(files).for_each(|(path, content)| std::fs::write(path, content).unwrap());
@@ -55,13 +57,13 @@ fn saved(profile: &Profile, binary: &Binary, name: &str) -> Vec<u8> {
     std::fs::read(folder.path().join(name)).unwrap()
 }
 
-fn function<'a>(profile: &'a Profile, name: &str) -> &'a FunctionProfile {
+pub fn function<'a>(profile: &'a Profile, name: &str) -> &'a FunctionProfile {
     profile.functions.iter().find(|function| function.name == name).unwrap_or_else(|| panic!("no `{name}`"))
 }
 
 /// Compares the functions, whatever the order of an indirect call's targets and the ids of callees without a profile.
 #[track_caller]
-fn assert_same_counts(ours: &Profile, theirs: &Profile) {
+pub fn assert_same_counts(ours: &Profile, theirs: &Profile) {
     let comparable = |profile: &Profile| {
         let ids: std::collections::HashSet<_> = profile.functions.iter().map(|function| function.id).collect();
         let mut functions = profile.functions.clone();

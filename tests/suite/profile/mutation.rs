@@ -72,9 +72,9 @@ fn survives(clean: impl Into<Vec<u8>>, binary: &Binary) {
 #[test]
 fn the_quick_yaml_reader_agrees_with_serde_yaml_on_damaged_files() {
     for text in mutants(super::yaml::SMALL) {
-        let (quick, general) = (yaml::read(&text, &mut Vec::new()), yaml::read_generally(&text));
+        let (quick, general) = (yaml::read(&text), yaml::read_generally(&text));
         if !quick.as_ref().is_err_and(|problem| problem.code == "truncated_profile") {
-            let counts = |profile: Profile| {
+            let counts = |Loaded { profile, .. }| {
                 let mut text = Vec::new();
                 yaml::write(&profile, Some(19), &mut text).unwrap();
                 String::from_utf8_lossy(&text).into_owned()

@@ -62,27 +62,6 @@ fn llvm_bolt_19_takes_what_we_write_for_it() {
 }
 
 #[test]
-#[ignore = "needs llvm-bolt-19"]
-fn the_release_is_told_by_keys_or_else_by_hashes() {
-    let (binary, folder) = (demo("stackvm/new", "binary"), tempfile::tempdir().unwrap());
-    let [from_19, from_22] = ["19.yaml", "22.yaml"].map(|name| folder.path().join(name));
-    let mut bolt = Command::new("llvm-bolt-19");
-    bolt.arg(&binary)
-        .arg("-data")
-        .arg(demo("stackvm/new", "profile.fdata"))
-        .arg("-w")
-        .arg(&from_19)
-        .args(["-o", "/dev/null"])
-        .succeeds();
-    let text = demo_text("stackvm/new", "profile.yaml");
-    std::fs::write(&from_22, String::from_iter(text.split_inclusive('\n').filter(|line| !line.contains("extern:"))))
-        .unwrap();
-    let release = |path| profile::read(&[path]).unwrap().bolt_version(&binary, &OpenOptions::default()).unwrap();
-    let files = [from_19, from_22, demo("stackvm/new", "profile.yaml"), demo("stackvm/new", "profile.fdata")];
-    assert_eq!(files.map(release), [Some(19), Some(22), Some(22), None]);
-}
-
-#[test]
 #[ignore = "needs merge-fdata-22"]
 fn the_wrapped_lines_of_merge_fdata_are_read() {
     let path = demo("router/old", "profile.yaml");

@@ -52,7 +52,7 @@ pseudo_probe_desc: { gs: [ 11, 12 ], gh: [ 0, 1 ], hs: [ 5, 6 ] }
 ";
 
 fn read(text: impl AsRef<[u8]>) -> Result<Profile, Problem> {
-    yaml::read(text.as_ref(), &mut Vec::new())
+    yaml::read(text.as_ref()).map(|loaded| loaded.profile)
 }
 
 fn written(profile: &Profile, bolt_version: Option<u32>) -> Vec<u8> {
@@ -65,7 +65,7 @@ fn written(profile: &Profile, bolt_version: Option<u32>) -> Vec<u8> {
 fn what_llvm_bolt_wrote_is_written_back_byte_for_byte() {
     for text in DEMO_BUILDS.map(|build| demo_text(build, "profile.yaml")).iter().map(String::as_str).chain([SMALL]) {
         assert_eq!(String::from_utf8(written(&read(text).unwrap(), None)).unwrap(), text);
-        assert_eq!(read(text), yaml::read_generally(text.as_bytes()));
+        assert_eq!(read(text).unwrap(), yaml::read_generally(text.as_bytes()).unwrap().profile);
     }
 }
 
@@ -88,7 +88,8 @@ fn other_spellings_give_the_same_profile() {
         SMALL.replace('\n', "  \n\n"),
         SMALL.replace("\n  - ", "\n# next\n  - ").replace("0xAB", "0xab # changed"),
         format!("# a comment\n{}", SMALL.trim_end()),
-        SMALL.replace("---\n", "").replace("...\n", ""),
+        SMALL.replace("---\n", ""),
+        SMALL.replace("name:            ", "name: ").replace("...\n", ""),
         SMALL.replace(", cnt", ", \n                             cnt"),
         SMALL.replace("exec:            10", "exec:            012"),
         SMALL
@@ -137,11 +138,6 @@ fn faults_are_named_with_their_line() {
         ("cnt: 7", "cnt: seven", 24, "whole number"),
         ("cnt: 7", "cnt: -7", 24, "whole number"),
         ("cnt: 7", "cnt: 18446744073709551616", 24, "whole number"),
-        ("{ bid: 1,", "{ bid: 3,", 24, "has 3 blocks but refers to block 3"),
-        ("bid:             2", "bid:             8", 26, "refers to block 8"),
-        ("bid:             2", "bid:             0", 19, "lists block 0 twice"),
-        ("nblocks:         1", "nblocks:         4000000000", 33, "the limit is"),
-        ("fid:             2", "fid:             1", 30, "same `fid`, 1, as `main`"),
         ("        insns:           1\n", "", 26, "missing field `insns`"),
         ("    nblocks:         1\n", "    nblocks: 1\n    nblocks: 1\n", 29, "duplicate field"),
         ("    'helper/1'", "\r    'helper/1'", 31, "not a BOLT YAML profile"),
@@ -153,12 +149,42 @@ fn faults_are_named_with_their_line() {
 }
 
 #[test]
-fn a_cut_anywhere_is_an_error_or_a_warning() {
+fn an_inconsistent_function_is_dropped_with_its_line_and_its_weight() {
+    let whole = read(SMALL).unwrap().weight();
+    for (from, to, line, cause) in [
+        ("{ bid: 1,", "{ bid: 3,", 24, "has 3 blocks but refers to block 3"),
+        ("bid:             2", "bid:             8", 26, "refers to block 8"),
+        ("bid:             2", "bid:             0", 19, "lists block 0 twice"),
+        ("nblocks:         1", "nblocks:         4000000000", 33, "the limit is"),
+        ("fid:             2", "fid:             1", 30, "same `fid`, 1, as `main`"),
+    ] {
+        let loaded = yaml::read(SMALL.replace(from, to).as_bytes()).unwrap();
+        let ([warning], [(_, dropped)]) = (&loaded.warnings[..], &loaded.unplaced[..]) else { panic!("{loaded:?}") };
+        assert_eq!((warning.line, warning.cause.contains(cause)), (Some(line), true), "{to}: {warning}");
+        assert_eq!((loaded.profile.functions.len(), loaded.profile.weight() + dropped), (1, whole));
+    }
+    let all_bad = SMALL.replace("nblocks:         ", "nblocks:         400000000");
+    assert_eq!(read(all_bad).unwrap_err().code, "malformed_profile");
+}
+
+#[test]
+fn a_dropped_function_costs_its_callers_nothing() {
+    let (binary, text) = (demo_binary("stackvm/old"), demo_text("stackvm/old", "profile.yaml"));
+    let (before, rest) = text.split_at(text.find("name:            table_get").unwrap());
+    let damaged = before.to_owned() + &rest.replacen("{ bid: ", "{ bid: 999", 1);
+    let [mut whole, loaded] = [text, damaged].map(|text| load(&[text], super::recorded_on(&binary)).unwrap());
+    let lost = function(&whole.profile, "table_get").clone();
+    whole.profile.functions.retain(|function| *function != lost);
+    assert_eq!(loaded.profile.functions, whole.profile.functions);
+    assert_eq!(loaded.unplaced, [(lost.name.clone(), lost.weight(Kind::Branches))]);
+}
+
+#[test]
+fn a_cut_anywhere_is_an_error() {
     let text = demo_text("stackvm/old", "profile.yaml");
-    for length in (1..text.len() - 2).step_by(53) {
-        let mut warnings = Vec::new();
-        let outcome = yaml::read(&text.as_bytes()[..length], &mut warnings);
-        assert!(outcome.is_err() || text[..length].ends_with('\n') && warnings.len() == 1, "{length}");
+    let line_ends = text.match_indices('\n').map(|(at, _)| at + 1).filter(|&end| end < text.len());
+    for length in (1..text.len() - 2).step_by(53).chain(line_ends) {
+        assert!(!read(&text[..length]).is_ok_and(|profile| profile.weight() > 0), "{length}");
     }
 }
 
@@ -311,6 +337,6 @@ proptest! {
     fn any_profile_survives_both_readers(profile in any_profile()) {
         let text = written(&profile, None);
         prop_assert_eq!(&read(&text).unwrap(), &profile);
-        prop_assert_eq!(&yaml::read_generally(&text).unwrap(), &profile);
+        prop_assert_eq!(&yaml::read_generally(&text).unwrap().profile, &profile);
     }
 }

@@ -61,7 +61,7 @@ fn a_path_that_is_cut_is_dropped_and_later_clones_are_renumbered() {
 #[test]
 fn the_symbol_order_follows_names_and_cluster_numbers() {
     // The second cluster has no block left, so the third takes its number.
-    let clusters = "v1\nf scan\nc 0 1 3 5 8 2\nc 40\nc 4\nf settle\nc 0 1 2 3\n";
+    let clusters = "v1\nf scan\nc 0 1 3 5 8 2\nc 5.1\nc 4\nf settle\nc 0 1 2 3\n";
     let scratch =
         Scratch::with(&[("cc", clusters), ("ld", "settle\nscan.__part.2\nscan\non_odd\ngone\ngone.cold\nscan.cold\n")]);
     repaired(&scratch, "old", "new");
@@ -110,4 +110,25 @@ fn an_empty_result_is_a_failure_and_writes_nothing() {
 fn counts_past_64_bits_are_refused() {
     let scratch = Scratch::with(&[("cc", &format!("v1\nf scan\nc 0 1\ng 0:{0},1:{0} 1:{0},3:{0}\n", u64::MAX))]);
     assert!(scratch.repair(&fixture("old"), &fixture("new")).fails().contains("cc: its counts add up to"));
+}
+
+#[test]
+fn clusters_that_name_blocks_which_the_old_binary_lacks_are_not_carried() {
+    let scratch = Scratch::with(&[("cc", "v1\nf scan\nc 0 1 40\nf settle\nc 0 1 2 3\n")]);
+    let warnings = scratch.repair(&fixture("old"), &fixture("old")).exits_with(0).stderr;
+    let warnings = String::from_utf8(warnings).unwrap();
+    assert!(warnings.contains("`scan`, have blocks that"), "{warnings}");
+    assert_eq!(scratch.text("cc2"), "v1\nf settle\nc 0 1 2 3\n");
+
+    let scratch = Scratch::with(&[("cc", "v1\nf scan\nc 0 1 40\nf settle\nc 0 1 2 30\nf main\nc 0\n")]);
+    assert!(scratch.repair(&fixture("old"), &fixture("old")).fails().contains("2 of its 3 functions"));
+}
+
+#[test]
+fn prefetch_hints_are_read_and_dropped_with_a_warning() {
+    let text = "v1\nf scan\nc 0 1\ni 1,0 settle,2.1,3\n";
+    let scratch = Scratch::with(&[("cc", text)]);
+    assert_eq!(ClusterFile::read(&scratch.path("cc")).unwrap().to_string(), text);
+    let warnings = scratch.repair(&fixture("old"), &fixture("old")).exits_with(0).stderr;
+    assert!(String::from_utf8(warnings).unwrap().contains("`i` lines were dropped"));
 }

@@ -49,8 +49,10 @@ fn many_files_of_one_build_are_summed() {
     let folder = TempDir::new().unwrap();
     let [a, _, new] = builds(&folder);
     let mut command = merge(&new);
-    for _ in 0..50 {
-        command.arg("--profile").args([&a.fdata, &a.fdata]).arg("--old-binary").arg(&a.binary);
+    for number in 0..50 {
+        let copies = ["a", "b"].map(|name| folder.path().join(format!("{name}{number}.fdata")));
+        copies.iter().for_each(|copy| std::fs::hard_link(&a.fdata, copy).unwrap());
+        command.arg("--profile").args(copies).arg("--old-binary").arg(&a.binary);
     }
     command.succeeds();
     assert_eq!(calls_to(&new, "g"), 100_000);

@@ -75,7 +75,8 @@ fn stacks_alone_are_filled_from_the_code() {
     ] {
         assert_eq!(last(&[sample], None), expected);
     }
-    assert_eq!(last(&["main:2 leaf:2"], Some(&[Evidence::UniquePath])), "main leaf");
+    assert_eq!(last(&["main:2 leaf:2"], Some(&[Evidence::UniquePath])), "main [ambiguous] leaf");
+    assert_eq!(last(&["main:2 middle:2"], None), "main chain_a [ambiguous] middle");
 }
 
 #[test]

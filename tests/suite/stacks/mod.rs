@@ -1,4 +1,5 @@
 mod command;
+mod compiled;
 mod inference;
 pub mod program;
 mod reading;

@@ -46,7 +46,7 @@ impl Program {
         format!("PERF_RECORD_MMAP2 {process}/{process}: [{start:#x}(0x1000) @ 0 00:00 0 0]: r-xp /opt/app/tails\n")
     }
 
-    fn at_run_time(&self, place: &str, skip: usize, base: u64) -> u64 {
+    pub fn at_run_time(&self, place: &str, skip: usize, base: u64) -> u64 {
         if place == "libc" { LIBRARY } else { base.wrapping_add(self.address(place, skip)) }
     }
 
@@ -81,7 +81,7 @@ impl Program {
     }
 
     /// The names in each sample's stack.
-    pub fn names(&self, text: &str, evidence: Option<&[Evidence]>) -> Vec<String> {
+    pub fn names(&self, text: impl AsRef<[u8]>, evidence: Option<&[Evidence]>) -> Vec<String> {
         let mut options = Options { keep_order: true, ..Options::default() };
         options.evidence = evidence.map_or(options.evidence, <[Evidence]>::to_vec);
         let stacks = self.recover(text, &options).unwrap();

@@ -27,10 +27,7 @@ fn every_way_of_printing_a_sample_gives_its_stack() {
         format!("{mapping}\n{as_offsets}{records}"),
         format!("    7 {mapping}    7 \n{frames}{records}"),
         format!("tails 7 [001] 12.5: {mapping}tails 7 [001] 12.6: 100 cycles:u: \n{frames}{records}"),
-        format!(
-            "{mapping}\n{}{records}",
-            frames.replacen('\n', " inner (inlined)\n", 1).replacen('\t', &frames[..19], 1)
-        ),
+        format!("{mapping}\n{} inner (inlined)\n{frames}{records}", &frames[..17]),
         format!("{mapping}\n\tffffffff81000010\n{frames} 0x555555556000/0xffffffff81000000/P/-/-/0 {records}"),
         format!("{mapping}\n{frames}{}{records}", not_taken.trim_end()),
         format!("{}{}", program.frames(STACK, 0), program.records(BRANCHES, 0)),

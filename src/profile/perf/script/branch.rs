@@ -1,18 +1,13 @@
 //! One branch record, `0xFROM/0xTO/FLAGS/...`. These are nine tenths of the text.
 
-use super::mappings::hex;
+use memchr::memmem;
+
+use super::fields::hex;
+use crate::profile::perf::sample::Record;
 
 /// Enough for two user addresses and the first flag.
 const KEY_SIZE: usize = 32;
 const SLOT_BITS: u32 = 12;
-
-#[derive(Clone, Copy, Default)]
-pub struct Record {
-    pub from: u64,
-    pub to: u64,
-    pub is_mispredicted: bool,
-    pub is_taken: bool,
-}
 
 /// Most records are of a few hot branches, and knowing their text again is three times as quick as parsing it.
 pub struct RecordReader {
@@ -61,7 +56,8 @@ impl RecordReader {
 /// The record, and how many bytes decide it.
 fn parse(text: &[u8]) -> Option<(Record, usize)> {
     let (from, rest) = hex(text)?;
-    let (to, rest) = hex(rest.strip_prefix(b"/")?)?;
+    let (to, rest) = hex(after_file(rest)?.strip_prefix(b"/")?)?;
+    let rest = after_file(rest)?;
     let flags = match rest {
         [b'/', flag, b'/' | b'N', ..] if *flag != b' ' => &rest[..3],
         [b'/', b'M', ..] => &rest[..2],
@@ -70,6 +66,14 @@ fn parse(text: &[u8]) -> Option<(Record, usize)> {
     };
     let record = Record { from, to, is_mispredicted: flags.starts_with(b"/M"), is_taken: !flags.ends_with(b"N") };
     Some((record, text.len() - rest.len() + flags.len()))
+}
+
+/// With `dso` among the fields, each address is followed by its file, with or without a space.
+fn after_file(text: &[u8]) -> Option<&[u8]> {
+    match text {
+        [b'(', ..] | [b' ', b'(', ..] => Some(&text[memmem::find(text, b")/")? + 1..]),
+        _ => Some(text),
+    }
 }
 
 #[inline]

@@ -1,0 +1,57 @@
+//! Counts samples by address, as perf2bolt does.
+
+use super::addresses::Addresses;
+use super::sample::{Branch, Sample, Sink, unnamed_files};
+use crate::profile::Kind;
+use crate::profile::traces::{FOREIGN, Origin, Traces};
+use crate::support::Problem;
+
+#[derive(Default)]
+pub struct Counter {
+    branches: Traces,
+    samples: Traces,
+    /// Whether a sample is printed as an offset in a file that the text does not name.
+    has_unnamed_files: bool,
+}
+
+impl Sink for Counter {
+    const READS_STACKS: bool = false;
+
+    fn take(&mut self, sample: &Sample, addresses: &mut Addresses) -> bool {
+        let mut end = None;
+        let mut is_ours = false;
+        for &Branch { from, to, is_mispredicted } in &sample.branches {
+            if from != FOREIGN || to != FOREIGN {
+                let mispredictions = if is_mispredicted { sample.count } else { 0 };
+                self.branches.count(Origin::Branch(from), to, end, sample.count, mispredictions);
+                is_ours = true;
+            }
+            end = Some(from);
+        }
+        if let (Some(&leaf), []) = (sample.frames.first(), &sample.branches[..]) {
+            match (leaf.at_run_time(addresses), leaf.in_file(addresses)) {
+                (None, None) => return false,
+                (None, Some(_)) if leaf.is_ours.is_none() => self.has_unnamed_files = true,
+                (Some(address), _) | (None, Some(address)) => self.samples.count_sample(address, sample.count),
+            }
+            is_ours = true;
+        }
+        is_ours
+    }
+}
+
+pub fn total(counters: Vec<Counter>, event: &str) -> Result<Traces, Problem> {
+    let has_branches = counters.iter().any(|counter| !counter.branches.is_empty());
+    if !has_branches && counters.iter().any(|counter| counter.has_unnamed_files) {
+        return Err(unnamed_files());
+    }
+    let mut total = Traces::default();
+    for counter in counters {
+        total.add(if has_branches { counter.branches } else { counter.samples })?;
+    }
+    if !has_branches {
+        // llvm-bolt takes a comma for a second event.
+        (total.kind, total.events) = (Kind::Samples, event.replace([',', ' '], "_"));
+    }
+    Ok(total)
+}

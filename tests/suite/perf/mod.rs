@@ -1,0 +1,7 @@
+//! perf.data, and the text that `perf script` prints of it.
+
+mod data;
+mod places;
+mod real_perf;
+mod recording;
+mod script;
