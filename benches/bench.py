@@ -150,8 +150,8 @@ def accuracy(args: argparse.Namespace, pairs: list[Pair], scratch: Path) -> None
         bolt = [row for row in theirs if row["pair"] == pair.name]
         best_gain = max(float(row["gain_kept"]) for row in bolt)
         best_error = min(float(row["edge_error"]) for row in bolt)
-        # The floor keeps one perfect pair from deciding the geometric mean.
-        ours["loss_ratio"] = round(max((1 - ours["gain_kept"]) / (1 - best_gain), 0.05), 3)
+        # The floor keeps one perfect pair from deciding the geometric mean. A gain of 1.0000 is only that when rounded.
+        ours["loss_ratio"] = round(max((1 - ours["gain_kept"]) / (1 - best_gain or 0.0001), 0.05), 3)
         ours["error_ratio"] = round(max(ours["edge_error"] / best_error, 0.05), 3)
         ours["false_hot_ratio"] = round(ours["false_hot"] / max(*(float(row["false_hot"]) for row in bolt), 0.001), 3)
         print(pair.name, ours, f"llvm-bolt: gain_kept {best_gain}, edge_error {best_error}", flush=True)

@@ -20,6 +20,10 @@ build() {
   local toolchain=$target/glibc-$GLIBC
   local cc=$toolchain/bin/x86_64-conda-linux-gnu-gcc
   [[ -x $cc ]] || micromamba create -q -y -p "$toolchain" -c conda-forge gcc_impl_linux-64=14 "sysroot_linux-64=$GLIBC"
+  # That compiler's own linker cannot fold identical functions, so it is given Rust's lld.
+  mkdir -p "$toolchain/linker"
+  ln -sf "$(rustc --print target-libdir)/../bin/rust-lld" "$toolchain/linker/ld"
+  export COMPILER_PATH=$toolchain/linker
   local flags=("-Clinker=$cc" '-Clink-arg=-Wl,--icf=all' "--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo")
   CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && echo "${flags[*]}") CC_x86_64_unknown_linux_gnu=$cc \
     cargo build --locked --profile portable --target x86_64-unknown-linux-gnu --bin profmatch

@@ -31,7 +31,6 @@ if [[ -n $sampling ]]; then
   needs "$original"
   ln -s "$out/$original/binary" binary
   "profile_$sampling"
-  ln -sf "../$original/binary" binary
 else
   find "$recipe" -name "driver.*" -exec cp {} . \;
   fetch
@@ -39,6 +38,8 @@ else
   "profile_$PROFILER"
 fi
 [[ $sampling == clock ]] || logged llvm-bolt binary -data profile.fdata -w profile.yaml -o /dev/null
+
+[[ -z $sampling ]] || ln -sf "../$original/binary" binary
 
 # The folder appears whole or not at all.
 mkdir -p "$cache/$build"

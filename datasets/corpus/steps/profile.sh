@@ -1,7 +1,7 @@
 # Each profile_* function runs the recipe's workload on ./binary, and leaves profile.fdata.
 PROFILER=instrumented
 CLOCK_SAMPLES=200000
-BRANCH_SAMPLES=5000
+BRANCH_SAMPLES=3000
 
 # logged COMMAND...: shows its output only if it fails.
 logged() {
