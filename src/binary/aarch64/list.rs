@@ -85,8 +85,8 @@ pub fn list(arm: &AArch64, image: &Image, body: &Body) -> Option<Listing> {
             let here = if position == place { reference.as_ref() } else { None };
             match here {
                 None => listing.push_operand(source.read(word)),
-                // Before release 21, a part of an address adds nothing to the hash.
-                Some(Reference { part: Some(_), .. }) if arm.release < 21 => {}
+                // Before release 22, a part of an address adds nothing to the hash.
+                Some(Reference { part: Some(_), .. }) if arm.release < 22 => {}
                 Some(&Reference { part, symbol, offset }) => {
                     if let Some(part) = part {
                         listing.push_operand(part);

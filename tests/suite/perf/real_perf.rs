@@ -80,7 +80,7 @@ fn a_recording_gives_the_stacks_and_the_profile_of_its_text() {
 #[ignore = "needs cc and perf"]
 fn stacks_for_perf_to_unwind_are_refused_with_a_command_that_works() {
     let shell = Shell::new();
-    shell.run("perf record -q -e cpu-clock -F 500 --call-graph dwarf,2048 ./app");
+    shell.run("perf record -q -e cpu-clock -F 500 --call-graph dwarf,2048 -o perf.data ./app");
     let refusal = shell.command("profmatch stacks --binary app --samples perf.data").fails();
     let folded =
         shell.run(&format!("{} | profmatch stacks --binary app --samples -", refusal.split('`').nth(1).unwrap()));
