@@ -5,6 +5,7 @@
 
 mod chain;
 mod code;
+mod flame;
 mod graph;
 mod infer;
 mod labels;
@@ -16,8 +17,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+pub use flame::write_svg;
 pub use labels::{Label, Labels};
-pub use render::{write_folded, write_samples, write_svg};
+pub use render::{write_folded, write_samples};
 
 use crate::binary::{Binary, FuncId};
 use crate::profile::Sampled;

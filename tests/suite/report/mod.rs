@@ -1,6 +1,7 @@
 //! `profmatch report`
 
 pub mod browser;
+mod flame;
 mod numbers;
 mod page;
 

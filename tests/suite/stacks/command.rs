@@ -40,16 +40,6 @@ fn samples_come_one_to_a_line_with_only_what_is_certain() {
 }
 
 #[test]
-fn the_flame_graph_gives_inferred_frames_their_own_colour() {
-    let [svg, _] = stacks(&program::path(), &three_samples(), &["--format", "svg"]);
-    let is_blue = |name: &str| {
-        let frame = svg.split("<title>").find(|frame| frame.starts_with(&format!("{name} ("))).unwrap();
-        frame.contains("rgb(100,170,240)")
-    };
-    assert_eq!(["main", "chain_a", "join", "leaf"].map(is_blue), [false, true, true, false]);
-}
-
-#[test]
 fn names_are_demangled_and_inlined_calls_are_shown_on_request() {
     let path = repo("datasets/demo/router/new/binary");
     let binary = Binary::open(&path, &OpenOptions::default()).unwrap();
