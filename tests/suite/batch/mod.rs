@@ -12,6 +12,7 @@ mod latest;
 mod manifest;
 pub mod other_inputs;
 mod publishing;
+mod recipes;
 mod results;
 mod s3;
 mod s3_faults;
