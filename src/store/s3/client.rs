@@ -1,5 +1,6 @@
 //! The connection to one bucket, set up by the usual `AWS_*` variables: its retries, its region and its outages.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
@@ -23,6 +24,12 @@ const OUTAGE_PERIOD: Duration = Duration::from_secs(60);
 
 /// One for each bucket, so that connections, temporary credentials and news of an outage are shared.
 static CLIENTS: LazyLock<Memo<String, Client>> = LazyLock::new(Memo::default);
+
+/// A host that has taken no connection for this long gets no retries, however many buckets it has.
+const REFUSAL_PERIOD: Duration = Duration::from_secs(8);
+
+/// The hosts that have taken no connection since some moment.
+static REFUSING: Mutex<BTreeMap<String, Instant>> = Mutex::new(BTreeMap::new());
 
 type Region = Option<String>;
 
@@ -123,11 +130,15 @@ struct Transport {
 #[async_trait::async_trait]
 impl HttpService for Transport {
     async fn call(&self, request: HttpRequest) -> Result<HttpResponse, HttpError> {
+        let host = request.uri().authority().map(ToString::to_string).unwrap_or_default();
+        let is_gone = || lock(&REFUSING).entry(host.clone()).or_insert_with(Instant::now).elapsed() > REFUSAL_PERIOD;
         let response = self.inner.execute(request).await.map_err(|error| match error.kind() {
             // object_store repeats a cut-off delete or conditional put only under this kind. Ours are safe to repeat.
             HttpErrorKind::Interrupted | HttpErrorKind::Timeout => HttpError::new(HttpErrorKind::Request, error),
+            HttpErrorKind::Connect if is_gone() => HttpError::new(HttpErrorKind::Unknown, error),
             _ => error,
         })?;
+        lock(&REFUSING).remove(&host);
         let region = response.headers().get("x-amz-bucket-region").and_then(|region| region.to_str().ok());
         if let Some(region) = region
             && matches!(response.status().as_u16(), 301 | 400)

@@ -50,6 +50,20 @@ fn trouble_with_one_object_is_no_outage() {
     assert_eq!(["t0", "t1"].map(|name| fleet.row(name)["held_reason"].clone()), ["object_store", "unreadable_input"]);
 }
 
+#[test]
+#[ignore = "slow"]
+fn a_server_that_refuses_connections_is_not_retried_for_each_of_its_buckets() {
+    // A port that is ours for the whole test, and that nothing listens on.
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let holder = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+    let entries =
+        remote_targets(12).into_iter().enumerate().map(|(n, entry)| entry.replace("fleet", &format!("fleet{n}")));
+    let fleet = Fleet::of(&entries.collect::<Vec<_>>());
+    run(&fleet, &format!("http://{}", holder.local_addr().unwrap()), "lake").fails();
+    let is_retried = |name| fleet.rows_of(name, Table::Diagnostics)[0]["message"].as_str().unwrap().contains("retries");
+    assert!(is_retried("t0") && !is_retried("t9"));
+}
+
 /// The kind of a request, as far as retries differ.
 fn kind(request: &Request) -> String {
     let special = ["if-match", "if-none-match", "x-amz-copy-source", "range"];
