@@ -5,11 +5,12 @@ WITH dates AS (
 )
 SELECT max(dt) AS dt FROM dates WHERE NOT is_future OR (SELECT arg_max(is_future, started_at) FROM dates);
 
--- Every row of `targets`, with its profile's age, its share of weak or dropped weight, and `loss`: the expected loss, or 1 for a profile of no use.
+-- Every row of `targets` up to that date, with `profile_age_days`, `share_lost` (weak or dropped weight), `needs_profile`, and `loss`: the expected loss, or 1 for a profile of no use.
 CREATE OR REPLACE VIEW target_history AS
 SELECT * REPLACE (coalesce(held, status = 'failed') AS held),
        (weight_weak + weight_dropped) / nullif(weight_total, 0) AS share_lost, dt - profile_date AS profile_age_days,
-       CASE WHEN verdict = 'thin' OR (verdict IS NOT NULL AND status = 'failed') THEN 1 ELSE expected_loss END AS loss
+       CASE WHEN verdict = 'thin' OR (verdict IS NOT NULL AND status = 'failed') THEN 1 ELSE expected_loss END AS loss,
+       CASE WHEN verdict IS NOT NULL THEN verdict NOT IN ('fresh', 'repaired') OR status = 'failed' END AS needs_profile
 FROM targets
 WHERE dt <= (FROM newest_date);
 
@@ -59,13 +60,13 @@ SELECT target, state, since, last_good, held_reason, service_weight, labels
 FROM trouble JOIN good USING (target)
 ORDER BY service_weight DESC, target;
 
--- Which should be re-profiled first, by service weight times loss?
+-- Which should be re-profiled first? Those whose verdict calls for it, then the rest, each by service weight times loss.
 CREATE OR REPLACE VIEW reprofile_first AS
 SELECT dt, target, verdict, service_weight, share_lost, service_weight * loss AS priority,
-       expected_loss, profile_age_days, loss, held, labels
+       expected_loss, profile_age_days, loss, needs_profile, held, labels
 FROM latest_targets
 WHERE loss IS NOT NULL
-ORDER BY priority DESC, target;
+ORDER BY needs_profile DESC, priority DESC, target;
 
 -- What got worse since the target's previous date?
 CREATE OR REPLACE VIEW regressions AS
@@ -75,7 +76,8 @@ WITH changes AS (
            lag(status) OVER nights AS previous_status,
            lag(verdict) OVER nights AS previous_verdict,
            share_lost - lag(share_lost) OVER nights AS share_lost_change,
-           held, lag(held) OVER nights AS previous_held, loss, loss - lag(loss) OVER nights AS loss_change, labels
+           held, lag(held) OVER nights AS previous_held, loss, loss - lag(loss) OVER nights AS loss_change,
+           needs_profile, lag(needs_profile) OVER nights AS previous_needs_profile, labels
     FROM target_history
     WINDOW nights AS (PARTITION BY target ORDER BY dt)
     QUALIFY dt = (FROM newest_date)
@@ -83,7 +85,7 @@ WITH changes AS (
 SELECT * FROM changes
 WHERE (held AND NOT previous_held)
    OR (status = 'failed' AND previous_status = 'ok')
-   OR (verdict IN ('reprofile', 'thin', 'wrong_binary') AND previous_verdict IN ('fresh', 'repaired'))
+   OR (needs_profile AND NOT previous_needs_profile)
    OR loss_change > 0 OR share_lost_change > 0
 ORDER BY status = 'failed' DESC, held DESC, service_weight * loss_change DESC, target;
 

@@ -1,8 +1,19 @@
 //! The one place that decides whether a result may reach builds.
 
-use super::job::Judgement;
+use serde::{Deserialize, Serialize};
+
 use crate::repair::Verdict;
 use crate::support::Problem;
+
+/// How good a repair is. Gates are no part of a job, so that changing one redoes no work.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Judgement {
+    pub verdict: Verdict,
+    pub reason: String,
+    pub expected_loss: f64,
+    /// Why no file was written, if none was.
+    pub refusal: Option<Problem>,
+}
 
 /// What an owner asks of a result, beyond its being usable.
 #[derive(Clone, Copy, Debug, Default)]

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::hold::Judgement;
 use super::manifest::OutputFormat;
 use crate::lake::{Table, TargetRow};
 use crate::matching::MatchOptions;
-use crate::repair::Verdict;
 use crate::support::Problem;
 
 /// The outputs that come from `clusters`.
@@ -115,16 +115,6 @@ pub(super) struct Summary {
     pub recordings: Vec<Recording>,
     /// The inputs as the worker's messages name them.
     pub input_names: Vec<String>,
-}
-
-/// How good a repair is. Gates are no part of a job, so that changing one redoes no work.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Judgement {
-    pub verdict: Verdict,
-    pub reason: String,
-    pub expected_loss: f64,
-    /// Why no file was written, if none was.
-    pub refusal: Option<Problem>,
 }
 
 /// What a profile says about the build that it was recorded on.

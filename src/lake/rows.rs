@@ -1,5 +1,6 @@
 //! The rows of the small tables. `schemas/` says what each field means.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
@@ -76,9 +77,15 @@ impl TargetRow {
         if is_useless { Some(1.0) } else { self.expected_loss }
     }
 
-    /// What the view `reprofile_first` ranks by.
-    pub(crate) fn priority(&self) -> Option<f64> {
-        Some(self.service_weight * self.loss()?)
+    /// Whether the verdict, or a refusal, calls for a new profile. `None` without a verdict.
+    pub(crate) fn needs_profile(&self) -> Option<bool> {
+        Some(self.verdict? >= Verdict::Reprofile || self.status == Status::Failed)
+    }
+
+    /// The order of the view `reprofile_first`: those that need a profile, then by service weight times loss.
+    pub(crate) fn by_urgency(&self, other: &Self) -> Ordering {
+        let priority = |row: &Self| row.loss().map_or(-1.0, |loss| row.service_weight * loss);
+        other.needs_profile().cmp(&self.needs_profile()).then(priority(other).total_cmp(&priority(self)))
     }
 
     /// Refuses totals that the table could not hold, while that still fails only this target.

@@ -84,8 +84,8 @@ impl Fleet {
         })?;
         dates.retain(|known| *known <= date);
         let (nights, mut tracks) = nights::read(lake, &dates)?;
-        let priority = |track: &Track| track.row.priority().filter(|_| track.missing_since.is_none()).unwrap_or(-1.0);
-        tracks.sort_by(|one, other| priority(other).total_cmp(&priority(one)));
+        let is_missing = |track: &Track| track.missing_since.is_some();
+        tracks.sort_by(|one, other| is_missing(one).cmp(&is_missing(other)).then(one.row.by_urgency(&other.row)));
 
         let mut texts = Texts::default();
         let mut targets: Vec<_> = tracks.iter().map(|track| Target::new(track, date, &mut texts)).collect();

@@ -7,7 +7,6 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 use crate::lake::{Lake, Status, Table, TargetRow};
-use crate::repair::Verdict;
 
 const TREND_DATES: usize = 30;
 
@@ -104,10 +103,9 @@ impl Track {
 
     pub fn got_worse(&self) -> bool {
         let (row, Some(before), None) = (&self.row, &self.previous, self.missing_since) else { return false };
-        let needs_profile = |row: &TargetRow| row.verdict.map(|verdict| verdict >= Verdict::Reprofile);
         (row.is_held() && !before.is_held())
             || (row.status == Status::Failed && before.status == Status::Ok)
-            || (needs_profile(row) == Some(true) && needs_profile(before) == Some(false))
+            || (row.needs_profile() == Some(true) && before.needs_profile() == Some(false))
             || self.loss_change().is_some_and(|change| change > 0.0)
             || share_lost(row).zip(share_lost(before)).is_some_and(|(now, before)| now > before)
     }

@@ -10,8 +10,7 @@ const MOST_ROWS: usize = 20;
 /// Held targets first, then what to re-profile first.
 pub(crate) fn write_summary(out: &mut dyn Write, targets: &[&TargetRow]) -> io::Result<()> {
     let mut ranked = targets.to_vec();
-    let priority = |row: &TargetRow| row.priority().unwrap_or(row.service_weight);
-    ranked.sort_by(|one, other| other.is_held().cmp(&one.is_held()).then(priority(other).total_cmp(&priority(one))));
+    ranked.sort_by(|one, other| other.is_held().cmp(&one.is_held()).then(one.by_urgency(other)));
     let shown = &ranked[..ranked.len().min(MOST_ROWS)];
 
     let header = ["target", "verdict", "weight", "exact", "matched", "weak", "dropped", "seconds", "loss", "held"];

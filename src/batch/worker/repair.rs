@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Inputs, tables};
-use crate::batch::job::{CLUSTER_FILES, ClusterFiles, Judgement, Recording, RepairJob, SampleFiles, Summary};
+use crate::batch::hold::Judgement;
+use crate::batch::job::{CLUSTER_FILES, ClusterFiles, Recording, RepairJob, SampleFiles, Summary};
 use crate::batch::manifest::OutputFormat;
 use crate::batch::{UNEXPECTED, problem_of};
 use crate::binary::Binary;

@@ -6,7 +6,7 @@ const WORDS = new Map(Object.entries({
   no_matching_block: "Some of its blocks have no counterpart",
   records_fit_no_block: "Its counts fit no block of the profiled build",
   no_new_entry: "The new cluster file has no entry for it",
-  block_alignment: "Its blocks, which have moved to another function",
+  block_alignment: "Blocks that moved between functions",
   call_sites: "The calls that reach it",
   name_and_hash: "Same name and body",
   stable_name_and_hash: "Same body, and a name with another suffix",

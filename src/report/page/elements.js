@@ -1,6 +1,7 @@
 // The data, and the small parts that the page is made of.
 "use strict";
 const fleet = JSON.parse(document.getElementById("data").textContent);
+fleet.targets.forEach((target, rank) => (target.rank = rank));
 const BUCKETS = ["exact", "matched", "weak", "dropped"];
 
 const find = (selector) => document.querySelector(selector);

@@ -1,6 +1,6 @@
 // The two tables, and their filters. All that a reader chooses is kept in the address, so that it can be sent on.
 "use strict";
-const PAGE_ROWS = { attention: 50, fleet: 200 };
+const PAGE_ROWS = { attention: 50, fleet: 100 };
 const STATES = ["failed", "held", "missing", "reprofile", "repaired", "fresh"];
 const SHOWS = [...STATES, "sampled", "thin", "wrong_binary", "worse"];
 const collator = new Intl.Collator("en", { numeric: true });
@@ -13,7 +13,7 @@ const labelsOf = (target) => Object.entries(target.labels ?? {});
 function stateCell(target) {
   const verdict = target.verdict && target.verdict !== target.state ? `: ${target.verdict}` : "";
   const warnings = (target.problems ?? []).length - errorsOf(target).length;
-  return [html("span", { class: target.state }, target.state + verdict), warnings ? hint(counted(warnings, "warning")) : null];
+  return [html("span", { class: `state ${target.state}` }, target.state + verdict), warnings ? hint(counted(warnings, "warning")) : null];
 }
 
 function changeCell(target) {
@@ -25,10 +25,11 @@ function changeCell(target) {
 
 const figure = (id, title, key, format) => ({ id, title, key, cell: (target) => format(key(target)), kind: "number" });
 const nameCell = (target) => [html("button", {}, text(target.name)), hint(labelsOf(target).map((pair) => pair.join("=")).join(" "))];
+const priorityCell = (target) => (target.loss == null ? null : (target.weight * target.loss).toFixed(2));
 const COLUMNS = [
   { id: "target", title: "Target", key: (t) => text(t.name), cell: nameCell, rising: true },
   { id: "state", title: "State", key: (t) => SHOWS.indexOf(t.state), cell: stateCell, rising: true },
-  figure("priority", "Priority", (t) => (t.loss == null ? null : t.weight * t.loss), (value) => value?.toFixed(2)),
+  { id: "priority", title: "Priority", key: (t) => (t.loss == null ? null : -t.rank), cell: priorityCell, kind: "number" },
   figure("weight", "Service weight", (t) => t.weight, number),
   figure("loss", "Expected loss", (t) => t.loss, percent),
   { id: "dropped", title: "Where the weight went", key: (t) => (total(t) ? t.buckets[3] / total(t) : null), cell: bar },
@@ -41,9 +42,13 @@ const ATTENTION = ["Target", "State", "Since", "Input", "Cause", "Remedy"].map((
 let choices = new URLSearchParams(location.hash.slice(1));
 let limits = { ...PAGE_ROWS };
 
-function choose(change) {
+function remember(change) {
   change(choices);
   history.replaceState(null, "", "#" + choices);
+}
+
+function choose(change) {
+  remember(change);
   show();
 }
 
@@ -79,16 +84,16 @@ function chosenTargets() {
 
 function targetRows(target, open) {
   const name = text(target.name);
-  const isOpen = open.has(name);
-  const row = html("tr", { class: isOpen ? "target open" : "target" }, COLUMNS.map((column) => cell(column, column.cell(target))));
-  const button = row.querySelector("button");
-  button.ariaExpanded = isOpen;
+  const row = html("tr", { class: "target" }, COLUMNS.map((column) => cell(column, column.cell(target))));
+  const detailsRow = () => html("tr", { class: "details" }, html("td", { colspan: COLUMNS.length }, details(target)));
+  const setOpen = (isOpen) => (row.querySelector("button").ariaExpanded = row.classList.toggle("open", isOpen));
   row.onclick = () => {
-    const place = [...document.querySelectorAll("tr.target")].indexOf(row);
-    choose((choices) => (isOpen ? choices.delete("open", name) : choices.append("open", name)));
-    document.querySelectorAll("tr.target button")[place]?.focus({ preventScroll: true });
+    const opens = setOpen(!row.classList.contains("open"));
+    remember((choices) => (opens ? choices.append("open", name) : choices.delete("open", name)));
+    if (opens) row.after(detailsRow());
+    else row.nextSibling.remove();
   };
-  return isOpen ? [row, html("tr", { class: "details" }, html("td", { colspan: COLUMNS.length }, details(target)))] : row;
+  return setOpen(open.has(name)) ? [row, detailsRow()] : row;
 }
 
 function attentionRow(target) {

@@ -6,7 +6,7 @@ use profmatch::lake::Table;
 use serde_json::{Value, json};
 
 use super::reference;
-use crate::batch::fleet::{DATE, Fleet, sum};
+use crate::batch::fleet::{DATE, Fleet, entry, sum};
 use crate::batch::other_inputs;
 use crate::support::Expect;
 
@@ -153,4 +153,18 @@ fn folders_above_the_lake_give_no_values() {
     fleet.command(&["run", "fleet.yaml", "--out", lake, "--date", DATE, "--only", "router"]).succeeds();
     let rows = query(&fleet, lake, "SELECT dt, target, status FROM latest_targets");
     assert_eq!(rows, [json!({ "dt": DATE, "target": "router", "status": "ok" })]);
+}
+
+#[test]
+#[ignore = "needs duckdb"]
+fn a_target_that_needs_a_profile_ranks_above_a_larger_one_that_does_not() {
+    let weighed = |entry: String, weight: &str| entry.replace(" }", &format!(", weight: {weight} }}"));
+    let fleet = Fleet::of(&[
+        weighed(entry("large", "stackvm/new", "stackvm/old"), "1000000"),
+        weighed(entry("small", "router/new", "thin"), "1"),
+        weighed(entry("wrong", "router/new", "stackvm/old"), "2"),
+    ]);
+    fleet.run(&[]).fails();
+    let ranked = query(&fleet, "lake", "SELECT target FROM reprofile_first");
+    assert_eq!(ranked, ["wrong", "small", "large"].map(|name| json!({ "target": name })));
 }

@@ -78,8 +78,8 @@ fn long_tables_are_paged_and_names_are_text() {
         note([names().length, texts('#attention h2 span'), texts('.more')]); press('Show 100 more'); note(names().length);
         press('marked'); note(texts('.functions td').find((text) => text.startsWith('operator'))); note(names()[1]);
         note(all('img').length); await visit('#open=t99'); note(texts('tr.open button'));";
-    let more = ["Show 50 more of the other 249", "Show 100 more of the other 100"];
-    let expected = json!([[200, ["299 targets"], more], 300, MARKUP, MARKUP, 0, ["t99"]]);
+    let more = ["Show 50 more of the other 249", "Show 100 more of the other 200"];
+    let expected = json!([[100, ["299 targets"], more], 200, MARKUP, MARKUP, 0, ["t99"]]);
     assert_eq!(read(Browser::Chromium, &marked_fleet(), script), expected);
 }
 
