@@ -20,9 +20,11 @@ build() {
   local toolchain=$target/glibc-$GLIBC
   local cc=$toolchain/bin/x86_64-conda-linux-gnu-gcc
   [[ -x $cc ]] || micromamba create -q -y -p "$toolchain" -c conda-forge gcc_impl_linux-64=14 "sysroot_linux-64=$GLIBC"
-  # That compiler's own linker cannot fold identical functions, so it is given Rust's lld.
+  # conda's compiler would have the executable look for libraries in the toolchain's folder.
+  sed -i 's/-rpath [^ }]*//' "$toolchain"/lib/gcc/*/*/specs
+  # Its linker cannot fold identical functions. GCC prefers one named real-ld, which here is Rust's lld.
   mkdir -p "$toolchain/linker"
-  ln -sf "$(rustc --print target-libdir)/../bin/rust-lld" "$toolchain/linker/ld"
+  ln -sf "$(rustc --print target-libdir)/../bin/rust-lld" "$toolchain/linker/real-ld"
   export COMPILER_PATH=$toolchain/linker
   local flags=("-Clinker=$cc" '-Clink-arg=-Wl,--icf=all' "--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo")
   CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && echo "${flags[*]}") CC_x86_64_unknown_linux_gnu=$cc \

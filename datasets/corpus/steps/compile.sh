@@ -9,11 +9,11 @@ make_binary() {
     gcc) compile gcc "${common[@]}" ;;
     gcc11) compile gcc-11 "${common[@]}" ;;
     o3) compile gcc "${common[@]}" -O3 ;;
-    gcclto) compile gcc "${common[@]}" -flto=1 ;;
+    gcclto) compile gcc "${common[@]}" -flto=auto ;;
     gccpgo)
       compile gcc "${common[@]}" -g0 -fprofile-generate
       workload "$PWD/binary" >/dev/null
-      compile gcc "${common[@]}" -flto=1 -fprofile-use -fprofile-correction
+      compile gcc "${common[@]}" -flto=auto -fprofile-use -fprofile-correction
       ;;
     clang) compile "${clang[@]}" ;;
     clang19) compile clang-19 "${common[@]}" -fuse-ld=lld ;;
