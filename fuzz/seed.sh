@@ -48,6 +48,8 @@ seed perf_script < <(printf '%s\ntails 7 [001] 1.5: 9 cycles:u: \n\t515 leaf (/o
 seed perf_script < <(printf '%s\n  tails 7 1.5: 9 cycles:u: 501515 leaf+0x4 (/opt/tails)\n' "${mapping/00:00 0 0/<ab>}")
 seed perf_script < <(printf '%s\n\t1515\n\t14f6\n\t155d\n' "${records//0x50/0x}")
 
+for recording in tests/fixtures/perf/*.data; do seed perf_data <"$recording"; done
+
 seed clusters_and_orders <$propeller/old.clusters
 seed clusters_and_orders < <(printf 'v1\nm ./scan.c\nf scan alias\nc 0 2\nh 0:ab 2:1\n@ note\n')
 seed clusters_and_orders < <(printf '!scan/alias M=scan.c\n!!0 1 3\n!!2\n!main\n')

@@ -22,6 +22,7 @@ mod decoder;
 mod dwarf;
 mod elf;
 mod functions;
+mod graphs;
 mod ids;
 mod image;
 mod listing;
@@ -137,7 +138,8 @@ impl Binary {
 
     /// Whether neither it nor a debug file has symbols, so that its functions are named by their addresses.
     pub fn is_stripped(&self) -> bool {
-        !self.image.symbols.sorted.iter().any(|symbol| symbol.kind == elf::SymbolKind::Function)
+        let mut in_code = self.image.symbols.sorted.iter().filter(|symbol| symbol.code_end.is_some());
+        in_code.all(|symbol| symbol.kind == elf::SymbolKind::Section)
     }
 
     /// Fails unless it has the names that llvm-bolt and linkers will know its functions by.
@@ -250,46 +252,6 @@ impl Binary {
     /// For between two phases that read different parts of the file.
     pub(crate) fn release_pages(&self) {
         self.image.elf.release_pages();
-    }
-
-    /// Decoded on first use and kept. `None` where llvm-bolt builds no CFG.
-    pub fn cfg(&self, id: FuncId) -> Option<&Cfg> {
-        if build::is_skipped(&self.image, id) {
-            return None;
-        }
-        self.any_cfg(id).filter(|cfg| !cfg.is_skipped)
-    }
-
-    /// Like [`Self::cfg`], but also for the functions that llvm-bolt could read and chooses not to.
-    pub fn any_cfg(&self, id: FuncId) -> Option<&Cfg> {
-        self.cfgs[id.index()].get_or_init(|| self.build_cfg(&*self.decoder, id).map(Box::new)).as_deref()
-    }
-
-    /// Like [`Self::cfg`], but keeps nothing new: for a pass over functions of which few are needed again.
-    pub fn peek_cfg(&self, id: FuncId) -> Option<Cow<'_, Cfg>> {
-        if self.cfgs[id.index()].get().is_some() || build::is_skipped(&self.image, id) {
-            return self.cfg(id).map(Cow::Borrowed);
-        }
-        self.build_cfg(&*self.decoder, id).filter(|cfg| !cfg.is_skipped).map(Cow::Owned)
-    }
-
-    /// Builds CFGs with the opcode names and operands of another of the [`RELEASES`], to tell which wrote a profile.
-    pub(crate) fn cfgs_as_of(&self, release: u32) -> impl Fn(FuncId) -> Option<Cfg> + Sync {
-        let decoder = architectures::decoder(self.architecture(), release);
-        move |id| self.build_cfg(&*decoder, id)
-    }
-
-    fn build_cfg(&self, decoder: &dyn Decoder, id: FuncId) -> Option<Cfg> {
-        build::cfg(&self.image, decoder, &self.references, id)
-    }
-
-    /// The blocks in the order that a `dfs-order` profile numbers them, and the function hash in that order.
-    /// Blocks that no entry reaches have no number.
-    pub fn dfs_order(&self, cfg: &Cfg) -> (Vec<u32>, u64) {
-        let order = build::depth_first_order(&*self.decoder, cfg);
-        let code = order.iter().map(|&block| cfg.instructions_in(&cfg.blocks[block as usize]));
-        let hash = build::function_hash(&*self.decoder, code);
-        (order, hash)
     }
 
     /// The read-only bytes from this address to the end of their section.

@@ -88,7 +88,7 @@ impl Search<'_> {
         if self.places.is_empty() {
             return Ok(None);
         }
-        let recorded = profile::recorded_build_id(profile.fetch(self.deadline)?.path());
+        let recorded = profile::recorded_build_id(profile.fetch(self.deadline)?.path(), &new.file_name());
         let cause = match recorded.as_deref().and_then(with_unmarked) {
             None => "names no build id, so its binary cannot be looked up".to_owned(),
             Some(ids) => {

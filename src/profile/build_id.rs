@@ -3,15 +3,20 @@
 use std::path::Path;
 
 use super::input::Input;
+use super::perf;
 
-/// In lower-case hex, from the start of the file alone. Only YAML has one, and only if the binary did.
-pub fn recorded_build_id(path: &Path) -> Option<String> {
+/// In lower-case hex, from the start of the file alone. YAML has one if the binary did. perf.data has one for each
+/// file, of which that with the name `program` is meant.
+pub fn recorded_build_id(path: &Path, program: &str) -> Option<String> {
     const KEY: &str = "binary-build-id";
     // A pipe can be read only once.
     if !path.is_file() {
         return None;
     }
     let input = Input::open(path).ok()?;
+    if perf::is_data(input.start()) {
+        return perf::build_id_of(input, program.as_bytes());
+    }
     let start = String::from_utf8_lossy(input.start());
     let value = start.split_once(KEY)?.1.trim_start_matches(['\'', '"', ' ']).strip_prefix(':')?;
     let id = value

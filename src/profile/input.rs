@@ -34,6 +34,12 @@ impl Input {
         let opened =
             if is_standard_input { io::stdin().as_fd().try_clone_to_owned().map(File::from) } else { File::open(path) };
         let mut file = opened.map_err(unreadable)?;
+        if !is_standard_input && path.join("data.0").is_file() {
+            let remedy = "give the output of `perf script --show-mmap-events -F pid,event,ip,sym,dso` instead";
+            return Err(
+                Problem::new("undecoded_perf_data", "is a folder from perf record --threads", remedy).in_file(path)
+            );
+        }
         let is_regular_file = !is_standard_input && file.metadata().map_err(unreadable)?.is_file();
         let magic = first_bytes(&mut file, 4).map_err(unreadable)?;
         let whole = BufReader::new(Cursor::new(magic.clone()).chain(file));

@@ -25,7 +25,7 @@ pub mod yaml;
 use std::path::Path;
 
 use anyhow::Result;
-pub(crate) use build_id::recorded_build_id;
+pub use build_id::recorded_build_id;
 pub(crate) use counts::scaled;
 pub use load::{Parsed, load, read};
 pub use model::*;

@@ -34,7 +34,7 @@ pub fn detect(profile: &Profile, binary: &Binary, preferred: Option<u32>) -> Res
     if !has_extern || binary.release() != WITH_EXTERN[0] {
         probed.extend(spaced_out(agreeing));
     }
-    let agreement = |&release: &u32| -> (usize, usize) {
+    let agreement = |release: u32| -> (usize, usize) {
         if probed.is_empty() {
             return (0, 0);
         }
@@ -43,13 +43,17 @@ pub fn detect(profile: &Profile, binary: &Binary, preferred: Option<u32>) -> Res
         scores.reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1))
     };
     let candidates: &[u32] = if has_extern { &WITH_EXTERN } else { &WITHOUT_EXTERN };
-    // Of equal maxima, the last is returned.
-    let best = preferred
-        .iter()
-        .chain(candidates)
-        .rev()
-        .map(|release| (agreement(release), *release))
-        .max_by_key(|&(score, _)| score);
+    let perfect = (probed.len(), probed.iter().map(|pair| pair.function.blocks.len()).sum());
+    let mut best = None;
+    for &release in preferred.iter().chain(candidates) {
+        let score = agreement(release);
+        if best.is_none_or(|(known, _)| score > known) {
+            best = Some((score, release));
+        }
+        if score == perfect {
+            break;
+        }
+    }
     match best {
         Some(((functions, _), release)) if functions > 0 || is_any_agreed => Ok(release),
         _ => Err("no function has kept its hash, so the profile does not tell which llvm-bolt wrote it"),

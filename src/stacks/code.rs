@@ -16,7 +16,7 @@ pub enum Transfer {
     Return,
     /// A jump that keeps the frame.
     Local,
-    /// From a function that cannot be decoded.
+    /// From a function that cannot be decoded, or by a call or return that is none.
     Unknown,
     /// From an instruction that is no branch.
     Impossible,
@@ -195,6 +195,9 @@ impl<'a> Code<'a> {
         let is_indirect = matches!(decoded.block.exit, Exit::TailCall | Exit::Unknown);
         match decoded.instruction.role {
             _ if decoded.start != from => Transfer::Impossible,
+            // An inlined retpoline calls a label of its own, and leaves by returning to a function's start.
+            _ if decoded.is_return() && is_to_entry => Transfer::Unknown,
+            Role::Call if source == target && !is_to_entry && !self.is_bolted() => Transfer::Unknown,
             _ if decoded.is_return() => Transfer::Return,
             Role::Call => Transfer::Call,
             Role::Jump if source != target || is_to_entry && is_indirect => Transfer::TailCall,

@@ -1,5 +1,7 @@
 //! What no YAML file may hold. serde_yaml takes quadratic time over nested brackets, and copies all that an alias repeats.
 
+use std::io::Read;
+
 use libyaml_safer::{Encoding, EventData, Parser};
 use rustc_hash::FxHashMap;
 
@@ -19,7 +21,8 @@ pub fn check(text: &str, refuse: impl FnOnce(String) -> Problem) -> Result<(), P
     // A safe port of serde_yaml's own parser, so that both see the same events.
     let mut parser = Parser::new();
     parser.set_encoding(Encoding::Utf8);
-    parser.set_input(text.as_bytes());
+    // It panics where the text ends inside a block scalar or an escape, but not behind a line break.
+    parser.set_input(text.as_bytes().chain(&b"\n"[..]));
     for event in parser.map_while(Result::ok) {
         let line = event.start_mark.line + 1;
         match event.data {
@@ -59,4 +62,12 @@ pub fn check(text: &str, refuse: impl FnOnce(String) -> Problem) -> Result<(), P
         }
     }
     Ok(())
+}
+
+#[test]
+fn a_text_may_end_anywhere() {
+    let text = "a: |2\n  b\nc: >\n  d\ne: [ \"f\\u00e9\", 'g', &h !t i, *h ] # j\n";
+    for end in 0..text.len() {
+        assert_eq!(check(&text[..end], |cause| Problem::new("refused", cause, "")), Ok(()));
+    }
 }

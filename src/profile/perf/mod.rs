@@ -13,6 +13,7 @@ mod script;
 
 pub(crate) use addresses::Addresses;
 use count::Counter;
+pub(super) use data::{build_id_of, recognises as is_data};
 pub(crate) use image::Image;
 use lanes::Lanes;
 pub(crate) use lanes::Scanned;

@@ -1,5 +1,6 @@
 //! Puts one function's records on the blocks, edges and calls of its CFG.
 
+use super::keyed::is_whole_plt;
 use super::{Group, Keyed, last_instruction, outline};
 use crate::binary::{Block, CallSite, Callee, Cfg, Exit, FuncId, Instruction, Role, rows};
 use crate::names;
@@ -26,7 +27,7 @@ impl Placement {
 
 /// What became of a record.
 enum Fit {
-    /// It is counted, or it is a return, which has no weight.
+    /// It is counted, or it has no weight, as a return has none.
     Kept,
     /// The code can have made it, but the CFG has no place for it.
     NoPlace,
@@ -117,7 +118,7 @@ impl<'a> Counts<'a> {
             let calls_itself = matches!(site, Some(CallSite { callee: Callee::Direct { function, .. }, .. }) if function.0 + 1 == record.from.name);
             // A retpoline calls a label of its own, only to overwrite the address that it would return to.
             if site.is_some_and(|site| !site.is_tail) && record.to.offset != 0 && calls_itself {
-                return Fit::NoPlace;
+                return Fit::Kept;
             }
             let fit = self.add_edge(index, &instructions[row], record);
             // Where a block both calls its function and loops to its start, llvm-bolt counts a call as both.
@@ -204,7 +205,7 @@ impl<'a> Counts<'a> {
             let agrees = is_recorded(function);
             // Tracers that see past the PLT, such as callgrind, name the function behind the stub.
             let is_behind_stub = || self.keyed.binary.stub_target(function).is_some_and(is_recorded);
-            let is_unnamed_stub = || self.keyed.is_whole_plt(to.name) && self.keyed.is_stub(function.0 + 1);
+            let is_unnamed_stub = || is_whole_plt(self.keyed.name(to.name)) && self.keyed.is_stub(function.0 + 1);
             if !agrees && to.is_known() && !self.keyed.records.is_from_bolted && !is_behind_stub() && !is_unnamed_stub()
             {
                 return Fit::Misfit;

@@ -36,6 +36,11 @@ impl Group<'_> {
     }
 }
 
+/// perf2bolt has no names for a static program's stubs, and takes their section for one function.
+pub fn is_whole_plt(name: &str) -> bool {
+    name.starts_with("__BOLT_PSEUDO_")
+}
+
 fn total<'a>(records: impl Iterator<Item = &'a Record>) -> u64 {
     records.map(|record| record.count).fold(0, u64::saturating_add)
 }
@@ -79,14 +84,9 @@ impl<'a> Keyed<'a> {
         }
     }
 
-    /// perf2bolt has no names for a static program's stubs, and counts from the start of their section.
-    pub fn is_whole_plt(&self, id: u32) -> bool {
-        self.name(id).starts_with("__BOLT_PSEUDO_")
-    }
-
     pub fn is_stub(&self, id: u32) -> bool {
         self.name(id).ends_with("@PLT")
-            || self.is_whole_plt(id)
+            || is_whole_plt(self.name(id))
             || self.function(id).is_some_and(|id| self.binary.function(id).is_plt_stub)
     }
 

@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::Misfit;
+use super::keyed::is_whole_plt;
+use super::misfit::Misfit;
 use crate::binary::{Binary, Block, Callee, Cfg, Exit, FuncId};
 use crate::profile::{BlockProfile, FunctionProfile, Hashes, Header, Loaded, Profile, sum};
 use crate::support::Problem;
@@ -61,7 +62,7 @@ pub fn normalise(loaded: &mut Loaded, old: &Binary) -> Result<(), Problem> {
 /// systems give every build one id.
 pub fn fits_throughout(profile: &Profile, binary: &Binary) -> bool {
     let fits = |function: &FunctionProfile| {
-        let Some(id) = binary.find(&function.name) else { return false };
+        let Some(id) = binary.find(&function.name) else { return is_whole_plt(&function.name) };
         let Some(cfg) = binary.cfg(id) else { return true };
         if function.block_count == 0 {
             return true;
@@ -96,7 +97,9 @@ impl Restater<'_> {
             call.callee = self.ids.get(&call.callee).copied().unwrap_or(0);
         }
         let hash = std::mem::take(&mut function.hash);
-        let Some(cfg) = found.and_then(|id| self.old.cfg(id)) else { return found.is_some() };
+        let Some(cfg) = found.and_then(|id| self.old.cfg(id)) else {
+            return found.is_some() || is_whole_plt(&function.name);
+        };
         let dfs = self.header.dfs_order.then(|| self.old.dfs_order(cfg));
         let order = dfs.as_ref().map(|(order, _)| order.as_slice());
         let has_equal_hash =

@@ -1,11 +1,12 @@
 //! perf.data in the forms that `perf record` writes.
 
-use profmatch::profile::Kind;
+use profmatch::profile::{Kind, recorded_build_id};
 use profmatch::stacks::Options;
 
 use super::recording::{Recording, record};
 use crate::profile::{load, recorded_on};
 use crate::stacks::program::{BASE, Program};
+use crate::support::repo;
 
 pub const SAMPLES: [&str; 3] = [
     "libc main:3 leaf:2 | main:3>diamond diamond>left left>join join>leaf leaf:3>leaf:2",
@@ -75,6 +76,11 @@ fn a_build_id_counts_for_more_than_a_file_name() {
         let bytes = recording.map(7, BASE, path).sample(7, BASE, SAMPLES[0]).file();
         load(&[bytes], recorded_on(&program.binary)).err().map(|problem| problem.cause).unwrap_or_default()
     };
+    let mut recording = Recording::new(&program);
+    recording.listed = Some(("/opt/app/tails", ours.clone()));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, recording.run(&SAMPLES).file()).unwrap();
+    assert_eq!(["tails", "other"].map(|name| recorded_build_id(file.path(), name)), [Some(hex), None]);
     assert_eq!(outcome("/srv/renamed", ours), "");
     assert!(outcome("/srv/tails", vec![1; 20]).contains("another build id"));
     assert!(outcome("/srv/tails", bolted).contains("BOLT's output"));
@@ -140,5 +146,22 @@ fn a_cut_is_an_error_and_no_damage_a_panic() {
             bytes[at] = byte;
             assert!(read(&bytes).map_or_else(|problem| problem.input.is_some(), |stacks| stacks.sample_count() <= 3));
         }
+    }
+}
+
+#[test]
+fn the_fuzzers_seeds_are_these_recordings() {
+    let program = Program::open();
+    let mut recording = Recording::new(&program);
+    (recording.events, recording.has_counters) = (vec!["cycles", "branches"], true);
+    recording.listed = Some(("/lib/other.so", vec![1; 20]));
+    recording.run(&SAMPLES).fork(7, 8).end_round();
+    let (file, pipe) = (recording.file(), recording.pipe());
+    for (name, bytes) in [("file", file), ("pipe", pipe)] {
+        let path = repo("tests/fixtures/perf").join(name).with_extension("data");
+        if std::env::var_os("PROFMATCH_REWRITE_FIXTURES").is_some() {
+            std::fs::write(&path, &bytes).unwrap();
+        }
+        assert!(std::fs::read(path).unwrap() == bytes && program.names(&bytes, None).len() == 3, "{name}");
     }
 }

@@ -145,3 +145,36 @@ proptest! {
         prop_assert_eq!(readable(&name), demangle(&name).full);
     }
 }
+
+#[test]
+fn a_line_break_or_an_escape_in_a_name_forges_nothing() {
+    use crate::support::{Expect, profmatch, repo};
+
+    let folder = tempfile::tempdir().unwrap();
+    let mut bytes = std::fs::read(crate::stacks::program::path()).unwrap();
+    let at = bytes.windows(8).position(|name| name == b"chain_b\0").unwrap();
+    bytes[at..at + 7].copy_from_slice(b"\x1b\n;\xc2\x9b\rx");
+    std::fs::write(folder.path().join("tails"), bytes).unwrap();
+    let program = crate::stacks::program::Program::at(&repo("tests/fixtures/stacks/tails"));
+    let samples = program.text(&["main:2 leaf:2 | main:2>chain_a chain_a>chain_b chain_b>leaf"]);
+    std::fs::write(folder.path().join("samples"), samples).unwrap();
+    for arguments in [
+        "functions tails",
+        "stacks --binary tails --samples samples",
+        "stacks --binary tails --samples samples --format samples",
+        "stacks --binary tails --samples samples --format svg",
+        "repair --binary tails --profile samples --output -",
+        "repair --binary tails --profile samples --output out.fdata",
+        "order --binary tails --profile samples --output - --format bolt",
+        "order --binary tails --profile samples --output - --format lld",
+        "order --binary tails --profile samples --output - --format lld-graph",
+        "order --binary tails --profile samples --output - --format dot",
+    ] {
+        let mut text = profmatch().current_dir(&folder).args(arguments.split(' ')).succeeds();
+        if arguments.ends_with(".fdata") {
+            text = std::fs::read_to_string(folder.path().join("out.fdata")).unwrap();
+        }
+        assert!(text.contains("chain_a") && !text.contains(['\x1b', '\u{9b}', '\r']), "{arguments}: {text:?}");
+        assert!(!text.lines().any(|line| line.starts_with(';')), "{arguments}: {text:?}");
+    }
+}

@@ -47,3 +47,10 @@ fn one_function_that_does_not_fit_keeps_its_counts_and_loses_its_hash() {
     assert_eq!(loaded.profile.weight(), load(&[text], only_new(&binary)).unwrap().profile.weight());
     assert!(loaded.warnings[0].cause.contains("`table_gone`"));
 }
+
+#[test]
+fn perf2bolts_entry_for_a_static_programs_stubs_fits() {
+    let (binary, text) = (demo_binary("stackvm/old"), demo_text("stackvm/old", "profile.yaml"));
+    let stubs = "  - { name: __BOLT_PSEUDO_.iplt, fid: 900, hash: 0, exec: 0, nblocks: 0 }\n...";
+    assert_eq!(load(&[text.replace("...", stubs)], recorded_on(&binary)).unwrap().warnings, []);
+}

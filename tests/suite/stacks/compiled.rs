@@ -93,7 +93,8 @@ fn a_retpolines_records_fit_its_binary_and_join_a_call_with_its_callee() {
     ];
     let records = String::from_iter(branches.map(|(from, to)| format!(" {from:#x}/{to:#x}/P/-/-/0 "))) + "\n";
     assert_eq!(program.names(&records, None), ["main dispatch leaf"]);
-    assert_eq!(load(&[records], recorded_on(binary)).unwrap().warnings, []);
+    let loaded = load(&[records], recorded_on(binary)).unwrap();
+    assert_eq!((loaded.warnings, loaded.unplaced), (vec![], vec![]));
 }
 
 #[test]

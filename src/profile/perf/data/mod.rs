@@ -7,15 +7,16 @@
 mod header;
 mod records;
 mod sample;
+mod side_band;
 
 use header::Header;
-use linux_perf_data::linux_perf_event_reader::constants::PERF_RECORD_MISC_MMAP_BUILD_ID;
-use linux_perf_data::linux_perf_event_reader::{EventRecord, Mmap2FileId, RecordType};
+use linux_perf_data::linux_perf_event_reader::RecordType;
 use rayon::prelude::*;
 use records::{Record, Round, Rounds};
+use side_band::Change;
 
 use super::addresses::Addresses;
-use super::image::{Image, KERNEL};
+use super::image::{Image, file_name};
 use super::lanes::{Lanes, Scanned};
 use super::mappings::{Mapped, Mappings};
 use super::sample::{Sample, Sink};
@@ -51,8 +52,23 @@ pub fn scan<S: Sink>(input: Input, image: &Image, lanes: Lanes<S>) -> Result<Sca
             "-F pid,event,ip,sym,dso",
         ));
     }
-    scanner.scan(&older.merged_with(&older, &[]))?;
+    scanner.scan(&older.records())?;
     scanner.lanes.finish(&scanner.mappings, image)
+}
+
+/// The build id of the first file of this name that is mapped early in the recording, or else is listed in its header.
+pub fn build_id_of(input: Input, name: &[u8]) -> Option<String> {
+    let (header, source) = header::open(input).ok()?;
+    let first = Rounds::new(source, &header).next().ok()??;
+    for record in first.records().iter().filter(|record| record.kind != RecordType::SAMPLE) {
+        if let Some(Change::Map { path, build_id, .. }) = side_band::read(record, &header)
+            && file_name(&path) == name
+            && !build_id.is_empty()
+        {
+            return Some(build_id);
+        }
+    }
+    header.build_ids.iter().filter(|(path, _)| file_name(path) == name).min().map(|(_, id)| id.clone())
 }
 
 struct Scanner<'a, 'l, S> {
@@ -93,36 +109,15 @@ impl<S: Sink> Scanner<'_, '_, S> {
     }
 
     fn side_band(&mut self, record: &Record) -> Option<()> {
-        const BUILD_ID_SIZE_AT: usize = 32;
-        const EXECUTABLE: u32 = libc::PROT_EXEC as u32;
-        // The crate panics at a longer id.
-        let has_build_id = record.kind == RecordType::MMAP2 && record.misc & PERF_RECORD_MISC_MMAP_BUILD_ID != 0;
-        if has_build_id && *record.body.get(BUILD_ID_SIZE_AT)? > 20 {
-            return None;
+        match side_band::read(record, self.header)? {
+            Change::Map { process, start, size, offset, path, build_id } => {
+                let mapped = Mapped { process, start, size, offset, path: &path, build_id: build_id.as_bytes() };
+                self.mappings.map(&mapped, self.image);
+            }
+            Change::Fork { parent, child } => self.mappings.fork(parent, child),
+            Change::Exec { process } => self.mappings.exec(process),
+            Change::None => {}
         }
-        let (process, start, size, offset, path, build_id) = match record.raw(self.header).parse().ok()? {
-            EventRecord::Mmap(map) if map.is_executable => {
-                (map.pid, map.address, map.length, map.page_offset, map.path, None)
-            }
-            EventRecord::Mmap2(map) if map.protection & EXECUTABLE != 0 => {
-                let build_id = if let Mmap2FileId::BuildId(id) = &map.file_id { Some(header::hex(id)) } else { None };
-                (map.pid, map.address, map.length, map.page_offset, map.path, build_id)
-            }
-            EventRecord::Fork(fork) => {
-                self.mappings.fork(fork.ppid as u64, fork.pid as u64);
-                return Some(());
-            }
-            EventRecord::Comm(comm) if comm.is_execve => {
-                self.mappings.exec(comm.pid as u64);
-                return Some(());
-            }
-            _ => return Some(()),
-        };
-        let path = &*path.as_slice();
-        let listed = self.header.build_ids.get(if path.starts_with(KERNEL) { KERNEL } else { path });
-        let build_id = build_id.as_ref().or(listed).map_or(&[][..], String::as_bytes);
-        self.mappings
-            .map(&Mapped { process: process.try_into().ok(), start, size, offset, path, build_id }, self.image);
         Some(())
     }
 }

@@ -68,10 +68,14 @@ impl Round {
         self.entries.drain(..count).collect()
     }
 
+    pub fn records(&self) -> Vec<Record<'_>> {
+        self.entries.iter().map(|entry| self.record(entry)).collect()
+    }
+
     /// Its own records and those that were taken from a newer round, by time.
     pub fn merged_with<'a>(&'a self, newer: &'a Self, taken: &[Entry]) -> Vec<Record<'a>> {
-        let own = self.entries.iter().map(|entry| self.record(entry));
-        let mut records: Vec<_> = own.chain(taken.iter().map(|entry| newer.record(entry))).collect();
+        let mut records = self.records();
+        records.extend(taken.iter().map(|entry| newer.record(entry)));
         records.sort_by_key(|record| record.time);
         records
     }
