@@ -21,14 +21,18 @@ use crate::support::{Deadline, Problem};
 const WORKER_BYTES: u64 = 96 << 20;
 const BYTES_PER_INPUT_BYTE: u64 = 4;
 
+#[derive(Clone)]
 pub(super) struct Input {
     pub location: Location,
     pub stamp: Stamp,
 }
 
+#[derive(Clone)]
 pub(super) struct Plan {
     pub job: RepairJob,
     pub inputs: Vec<Input>,
+    /// How many of those the first of profiles, clusters and samples needs.
+    first_inputs: usize,
     pub debug_dirs: Vec<PathBuf>,
     /// Those that the worker may read. They are inputs too, though the manifest does not name them.
     pub debug_files: Vec<PathBuf>,
@@ -61,6 +65,20 @@ impl Plan {
         Planner { spec, globs, search, deadline, inputs, ids, taken, errors, warnings }.plan()
     }
 
+    /// `None` if it has no other.
+    pub fn first_input_only(&self) -> Option<Self> {
+        if self.first_inputs == self.inputs.len() {
+            return None;
+        }
+        let mut plan = self.clone();
+        plan.inputs.truncate(self.first_inputs);
+        plan.job.samples = None;
+        if !plan.job.sources.is_empty() {
+            plan.job.clusters = None;
+        }
+        Some(plan)
+    }
+
     pub fn memory_estimate(&self) -> u64 {
         // The files of one build are summed a few at a time, so only the largest counts.
         let size = |id: &InputId| self.inputs[id.0].stamp.size;
@@ -80,8 +98,9 @@ impl Planner<'_> {
         for profile in &spec.profiles {
             sources.extend(self.add_source(profile)?);
         }
-        let clusters = self.add_part(sources.is_empty(), Self::add_clusters)?;
-        let samples = self.add_part(sources.is_empty() && clusters.is_none(), Self::add_samples)?;
+        let mut first_inputs = (!sources.is_empty()).then_some(self.inputs.len());
+        let clusters = self.add_part(&mut first_inputs, Self::add_clusters)?;
+        let samples = self.add_part(&mut first_inputs, Self::add_samples)?;
         let job = RepairJob {
             binary,
             sources,
@@ -101,6 +120,7 @@ impl Planner<'_> {
         let warnings = self.warnings.into_iter().map(|problem| DiagnosticRow::new(Severity::Warning, problem));
         Ok(Plan {
             job,
+            first_inputs: first_inputs.unwrap_or_default(),
             inputs: self.inputs,
             debug_dirs: opening.debug_dirs,
             debug_files,
@@ -123,13 +143,24 @@ impl Planner<'_> {
     }
 
     /// A fault in any input but the target's first costs only that input's files.
-    fn add_part<Part>(&mut self, is_first: bool, add: fn(&mut Self) -> Result<Option<Part>>) -> Result<Option<Part>> {
+    fn add_part<Part>(
+        &mut self,
+        first_inputs: &mut Option<usize>,
+        add: fn(&mut Self) -> Result<Option<Part>>,
+    ) -> Result<Option<Part>> {
+        let before = self.inputs.len();
         match add(self) {
-            Err(error) if !is_first => {
+            Ok(Some(part)) => {
+                first_inputs.get_or_insert(self.inputs.len());
+                Ok(Some(part))
+            }
+            Err(error) if first_inputs.is_some() => {
+                self.inputs.truncate(before);
+                self.ids.retain(|_, id| id.0 < before);
                 self.errors.push(problem_of(&error));
                 Ok(None)
             }
-            part => part,
+            absent => absent,
         }
     }
 

@@ -15,12 +15,26 @@ use crate::support::Problem;
 /// `row` has the columns that come from the manifest and the run.
 pub(super) fn process(turn: &Turn, row: &TargetRow) -> PendingTarget {
     let started = Instant::now();
-    let mut target = try_process(turn, row).unwrap_or_else(|error| {
+    let attempt = try_process(turn, row).or_else(|error| without_later_inputs(turn, row, problem_of(&error)));
+    let mut target = attempt.unwrap_or_else(|error| {
         let row = TargetRow { seconds: started.elapsed().as_secs_f64(), ..row.clone() };
         PendingTarget::failed(&row, problem_of(&error))
     });
     target.diagnostics.extend_from_slice(&turn.plan.diagnostics);
     target
+}
+
+/// A later input may have crashed the worker, or gone since it was planned for. Then the first still gets its files.
+fn without_later_inputs(turn: &Turn, row: &TargetRow, problem: Problem) -> Result<PendingTarget> {
+    let Some(plan) = turn.plan.first_input_only() else { return Err(problem.into()) };
+    let is_needed = plan.inputs.iter().any(|input| problem.input == Some(input.location.to_string()));
+    if is_needed || turn.deadline.left().is_zero() {
+        return Err(problem.into());
+    }
+    let mut target = try_process(&Turn { plan: &plan, ..*turn }, row)?;
+    let cause = format!("only the first input was used, since with the others: {}", problem.cause);
+    target.diagnostics.push(DiagnosticRow::new(Severity::Error, Problem { cause, ..problem }));
+    Ok(target)
 }
 
 fn try_process(turn: &Turn, row: &TargetRow) -> Result<PendingTarget> {

@@ -51,7 +51,7 @@ pub struct TargetSpec {
     pub(crate) opening: OpenOptions,
     pub(crate) builds: Vec<Place>,
     pub(crate) gates: Gates,
-    pub timeout: Duration,
+    pub(crate) timeout: Duration,
 }
 
 /// The profile of one build.

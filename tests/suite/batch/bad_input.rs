@@ -1,13 +1,11 @@
 //! A bad input costs its own target and nothing else.
 
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 
-use profmatch::batch::{self, Manifest};
-use profmatch::lake::{Lake, Location, Table};
+use profmatch::lake::Table;
 
 use super::fleet::{DATE, Fleet, files_under, target};
-use crate::support::{Expect, program};
+use crate::support::Expect;
 
 #[test]
 fn each_bad_file_fails_its_target_with_a_diagnostic() {
@@ -59,15 +57,7 @@ fn a_failed_target_keeps_its_last_good_files_and_loses_its_rows() {
 #[test]
 fn a_worker_that_dies_costs_one_target() {
     let fleet = Fleet::of(&[target("crash", "stackvm"), target("good", "router"), target("killed", "wordfreq")]);
-    let script =
-        "#!/bin/sh\nrequest=$(cat)\ncase $request in *stackvm*) kill -ABRT $$;; *wordfreq*) kill -KILL $$;; esac\n";
-    fleet.write("worker", format!("{script}printf %s \"$request\" | '{}' worker\n", program().display()));
-    std::fs::set_permissions(fleet.path("worker"), PermissionsExt::from_mode(0o755)).unwrap();
-    let options = fleet.options_with_worker();
-    let manifest = Manifest::read(&Location::Local(fleet.path("fleet.yaml"))).unwrap();
-    let lake = Lake::open(&Location::Local(fleet.path("lake"))).unwrap();
-    batch::run(&manifest, &lake, &options, |_| ()).unwrap();
-    lake.publish(options.date).unwrap();
+    fleet.run_with_workers_that("*stackvm*) kill -ABRT $$;; *wordfreq*) kill -KILL $$;;");
     assert_eq!(fleet.rows_of("crash", Table::Diagnostics)[0]["code"], "worker_crashed");
     assert_eq!(fleet.rows_of("killed", Table::Diagnostics)[0]["code"], "worker_killed");
     assert_eq!(fleet.row("good")["status"], "ok");

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use profmatch::batch::{Budget, RunOptions};
+use profmatch::batch::{self, Budget, Manifest, RunOptions};
 use profmatch::lake::{Lake, Location, Table};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::support::{Expect, profmatch, repo};
+use crate::support::{Expect, profmatch, program, repo};
 
 pub const DATE: &str = "2027-01-02";
 pub const PROGRAMS: [&str; 3] = ["router", "stackvm", "wordfreq"];
@@ -103,9 +104,12 @@ impl Fleet {
         self.command(&[&["run", "fleet.yaml", "--out", "lake", "--date", date], options].concat())
     }
 
-    /// For the library, with the fleet's file `worker` as the program.
-    pub fn options_with_worker(&self) -> RunOptions {
-        RunOptions {
+    /// Runs and publishes through the library. `cases` are arms of a shell's `case` on each worker's request.
+    pub fn run_with_workers_that(&self, cases: &str) {
+        let worker = format!("printf %s \"$request\" | '{}' worker", program().display());
+        self.write("worker", format!("#!/bin/sh\nrequest=$(cat)\ncase $request in {cases} esac\n{worker}\n"));
+        fs::set_permissions(self.path("worker"), PermissionsExt::from_mode(0o755)).unwrap();
+        let options = RunOptions {
             date: DATE.parse().unwrap(),
             budget: Budget::of_this_machine(),
             only: Vec::new(),
@@ -114,7 +118,11 @@ impl Fleet {
             prune: false,
             program: self.path("worker"),
             description: String::new(),
-        }
+        };
+        let manifest = Manifest::read(&Location::Local(self.path("fleet.yaml"))).unwrap();
+        let lake = Lake::open(&Location::Local(self.path("lake"))).unwrap();
+        batch::run(&manifest, &lake, &options, |_| ()).unwrap();
+        lake.publish(options.date).unwrap();
     }
 
     /// The `result.json` of a folder under `outputs`.

@@ -1,15 +1,11 @@
 //! What may reach a build, and what the rest leaves behind.
 
-use std::os::unix::fs::PermissionsExt;
-use std::time::Duration;
-
-use profmatch::batch::{self, Manifest};
-use profmatch::lake::{Lake, Location, Table};
+use profmatch::lake::Table;
 use serde_json::{Value, json};
 
 use super::fleet::{DATE, Fleet, entry, files_under, target, target_with};
 use super::other_inputs;
-use crate::support::{Expect, program};
+use crate::support::Expect;
 
 const EARLIER: &str = "2027-01-01";
 
@@ -84,16 +80,22 @@ fn a_fault_in_a_later_input_costs_only_its_own_files() {
 }
 
 #[test]
+fn a_later_input_that_kills_the_worker_costs_only_its_own_files() {
+    let fleet = Fleet::of(&[
+        target_with("a", "stackvm", "samples: huge.data"),
+        target_with("b", "router", "samples: huge.data"),
+    ]);
+    fleet.write("huge.data", "");
+    fleet.run_with_workers_that("*huge.data* | *router*) kill -KILL $$;;");
+    assert_eq!(fleet.result("latest/a")["files"][0], "profile.yaml");
+    assert_eq!(fleet.rows_of("a", Table::Diagnostics)[0]["code"], "worker_killed");
+    assert_eq!(fleet.row("b")["held_reason"], "worker_killed");
+}
+
+#[test]
 fn a_stuck_worker_costs_its_own_target() {
     let fleet = Fleet::of(&[target("good", "router"), target_with("stuck", "stackvm", "timeout: 500ms")]);
-    let script = "#!/bin/sh\nrequest=$(cat)\ncase $request in *stackvm*) kill -STOP $$;; esac\n";
-    fleet.write("worker", format!("{script}printf %s \"$request\" | '{}' worker\n", program().display()));
-    std::fs::set_permissions(fleet.path("worker"), PermissionsExt::from_mode(0o755)).unwrap();
-    let manifest = Manifest::read(&Location::Local(fleet.path("fleet.yaml"))).unwrap();
-    assert_eq!(manifest.targets[0].spec.as_ref().unwrap().timeout, Duration::from_hours(1));
-    let (lake, options) = (Lake::open(&Location::Local(fleet.path("lake"))).unwrap(), fleet.options_with_worker());
-    batch::run(&manifest, &lake, &options, |_| ()).unwrap();
-    lake.publish(options.date).unwrap();
+    fleet.run_with_workers_that("*stackvm*) kill -STOP $$;;");
     assert_eq!((&fleet.row("stuck")["held_reason"], &fleet.row("good")["held"]), (&json!("timeout"), &json!(false)));
 
     assert!(fleet.run(&["--no-cache", "--timeout", "1us"]).fails().contains("within the timeout of 1µs"));
