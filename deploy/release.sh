@@ -26,9 +26,12 @@ build() {
   mkdir -p "$toolchain/linker"
   ln -sf "$(rustc --print target-libdir)/../bin/rust-lld" "$toolchain/linker/real-ld"
   export COMPILER_PATH=$toolchain/linker
+  # A panic aborts, so nothing unwinds.
+  echo 'SECTIONS { /DISCARD/ : { *(.eh_frame) } } INSERT AFTER .text;' >"$toolchain/no-unwind-tables.ld"
   local flags=("-Clinker=$cc" '-Clink-arg=-Wl,--icf=all' "--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo")
   CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && echo "${flags[*]}") CC_x86_64_unknown_linux_gnu=$cc \
-    cargo build --locked --profile portable --target x86_64-unknown-linux-gnu --bin profmatch
+    cargo rustc --locked --profile portable --target x86_64-unknown-linux-gnu --bin profmatch -- \
+    "-Clink-arg=-Wl,-O2,--no-eh-frame-hdr,-T,$toolchain/no-unwind-tables.ld"
 }
 
 check() {
