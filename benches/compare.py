@@ -3,8 +3,8 @@
 
     compare.py CORPUS BEFORE AFTER [--set SET...]
 
-Each build runs every pair of the sets, alone and with the old binary, from YAML and from fdata. Output files are compared
-by byte, and the lake's tables by row, in the columns that BEFORE has. Needs the `duckdb` package.
+Each build runs every pair of the sets, alone and with the old binary, from YAML and from fdata. Output files are
+compared by byte, and the lake's tables by row, in the columns that BEFORE has. Needs the `duckdb` package.
 """
 
 import argparse
