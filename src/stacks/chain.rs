@@ -81,7 +81,10 @@ impl<'a> ChainReader<'a> {
         // Older releases of perf print a stack's frames as file offsets. The reading that fits more wins.
         if chain.fit.fitting * 2 < frames.len() as u64 {
             let is_unnamed = linked[0].is_none() && frames[0].is_ours.is_none() && is_leaf_ours.is_none();
-            linked = frames.iter().map(|frame| frame.in_file(addresses)).collect();
+            // Those in anonymous memory stay addresses.
+            for (address, frame) in linked.iter_mut().zip(frames) {
+                *address = frame.in_file(addresses).or(*address);
+            }
             // An offset in another file easily passes for one of our instructions.
             if is_leaf_ours == Some(false) {
                 linked[0] = None;

@@ -32,6 +32,11 @@ impl<'a> Addresses<'a> {
         !self.mappings.is_perf_data && (self.mappings.has_ours || self.mappings.is_empty())
     }
 
+    /// Whether any process had code there, as far as the recording tells.
+    pub(super) fn is_mapped(&self, address: u64) -> bool {
+        self.mappings.is_empty() || self.mappings.any_process.find(address).is_some()
+    }
+
     #[inline]
     pub(super) fn translate(&mut self, address: u64) -> Option<u64> {
         if self.recent.0.contains(&address) {

@@ -42,3 +42,12 @@ pub fn file_name(path: &[u8]) -> &[u8] {
     let path = path.strip_suffix(b" (deleted)").unwrap_or(path);
     &path[memchr::memrchr(b'/', path).map_or(0, |slash| slash + 1)..]
 }
+
+/// Whether this is the kind of memory that programs copy their code onto, to run it from huge pages. In a frame, perf
+/// names it after the file in which a JIT compiler would list its symbols.
+pub fn is_anonymous(path: &[u8]) -> bool {
+    const PREFIXES: [&[u8]; 4] = [b"//anon", b"/anon_hugepage", b"[anon", b"/memfd:"];
+    PREFIXES.iter().any(|prefix| path.starts_with(prefix))
+        || path.starts_with(b"/tmp/perf-") && path.ends_with(b".map")
+        || file_name(path).starts_with(b"libhugetlbfs.tmp")
+}

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustc_hash::FxHashMap;
 
-use super::image::{Image, KERNEL, file_name};
+use super::image::{Image, KERNEL, file_name, is_anonymous};
 use crate::support::Problem;
 
 pub fn is_kernel_address(address: u64) -> bool {
@@ -23,15 +23,6 @@ pub struct Mapped<'a> {
     pub path: &'a [u8],
     /// In hex; empty if it is not known.
     pub build_id: &'a [u8],
-}
-
-impl Mapped<'_> {
-    /// Whether it is the kind of memory that programs copy their code onto, to run it from huge pages.
-    fn is_anonymous(&self) -> bool {
-        const PREFIXES: [&[u8]; 4] = [b"//anon", b"/anon_hugepage", b"[anon", b"/memfd:"];
-        PREFIXES.iter().any(|prefix| self.path.starts_with(prefix))
-            || file_name(self.path).starts_with(b"libhugetlbfs.tmp")
-    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -132,7 +123,7 @@ impl Mappings {
                 to_linked = shift.map(|shift| shift.wrapping_add(to_offset));
                 Content::Ours { to_offset }
             }
-            None if mapped.is_anonymous() => Content::Anonymous,
+            None if is_anonymous(path) => Content::Anonymous,
             _ => Content::Other,
         };
         self.has_ours |= is_ours;

@@ -38,6 +38,13 @@ fn code_that_was_copied_onto_huge_pages_keeps_its_samples() {
             assert_eq!(program.names(mappings.clone() + &sample, None), ["main middle"]);
             assert_eq!(program.names(mappings + &sample[6..], None), ["main middle"]);
         }
+        // perf 6.1 prints the frames in the file as offsets, and those in the copy as addresses.
+        let (middle, main) = (BASE + program.address("middle:2", 0), program.address("main:7", 1) - program.shift());
+        let caller = format!("\t{main:x} main (/opt/app/tails)\n");
+        let mixed =
+            format!("{file}{copy}\n\t{middle:x} [unknown] (/tmp/perf-7.map)\n{caller}\t2724a (/lib/libc.so)\n\n");
+        assert_eq!(program.names(&mixed, None), ["[external] main middle"]);
+        assert_eq!(load(&[mixed], recorded_on(&program.binary)).unwrap().profile.weight(), 1);
         let of_another_process =
             file.clone() + &copy.replace("7/7", "8/8") + &sample + &sample.replace("    7 \n", "    8 \n");
         assert_eq!(program.names(of_another_process, None), ["main middle", "[external]"]);
@@ -53,4 +60,17 @@ fn two_programs_at_one_address_need_process_ids() {
         Vec::from_iter(program.recover(text, &Options::default()).unwrap().warnings.into_iter().map(|it| it.code))
     };
     assert_eq!((warnings(""), warnings("    7 ")), (vec!["overlapping_mappings".into()], vec![]));
+}
+
+#[test]
+fn an_offset_that_is_an_address_too_is_read_as_the_other_frames_are() {
+    let program = Program::open();
+    let [leaf, recur] = ["leaf:3", "recur:3"].map(|place| program.address(place, 0) - program.shift());
+    // Loaded so low that the offset of one function is the address of another.
+    let mapping = program.mapping(7, (recur - leaf).wrapping_sub(program.shift()));
+    let libc = "PERF_RECORD_MMAP2 7/7: [0x7f0000000000(0x100000) @ 0 00:00 0 0]: r-xp /lib/libc.so\n";
+    for (root, expected) in [(0x2724a, "recur/1"), (0x7f00_0002_724a_u64, "leaf/1")] {
+        let text = format!("{mapping}{libc}\n\t{recur:x} f (/opt/app/tails)\n\t{root:x} g (/lib/libc.so)\n\n");
+        assert_eq!(load(&[text], recorded_on(&program.binary)).unwrap().profile.functions[0].name, expected);
+    }
 }

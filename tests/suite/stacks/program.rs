@@ -42,7 +42,7 @@ impl Program {
     }
 
     pub fn mapping(&self, process: u32, base: u64) -> String {
-        let start = base + self.shift();
+        let start = base.wrapping_add(self.shift());
         format!("PERF_RECORD_MMAP2 {process}/{process}: [{start:#x}(0x1000) @ 0 00:00 0 0]: r-xp /opt/app/tails\n")
     }
 

@@ -7,6 +7,7 @@ use super::fields::{self, hex, is_source, is_trailing, records_start, words};
 use super::side_band::MARK;
 use crate::profile::numbers::number;
 use crate::profile::perf::addresses::Addresses;
+use crate::profile::perf::image::is_anonymous;
 use crate::profile::perf::lanes::Lane;
 use crate::profile::perf::sample::{Frame, Sample, Sink};
 use crate::profile::text::lines;
@@ -147,7 +148,8 @@ impl<'a, 'l, S: Sink> Parser<'a, 'l, S> {
         }
         self.close_inlined();
         (self.inlined, self.last_symbol) = (rest.strip_suffix(INLINED), rest);
-        let is_ours = fields::file(rest).map(|path| self.addresses.image.has_path(path));
+        let file = fields::file(rest).filter(|&path| path != b"[unknown]" && !is_anonymous(path));
+        let is_ours = file.map(|path| self.addresses.image.has_path(path));
         self.sample.frames.push(Frame { printed, is_ours });
         Some(())
     }
