@@ -70,6 +70,10 @@ mod ledger;
 
 pub mod repair;
 
+mod explain;
+
+mod train;
+
 #[doc(hidden)]
 pub mod propeller;
 

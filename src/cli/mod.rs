@@ -2,6 +2,7 @@
 
 mod clusters;
 mod evaluate;
+mod explain;
 mod functions;
 mod merge;
 mod options;
@@ -12,6 +13,7 @@ mod repair;
 mod report;
 mod run;
 mod stacks;
+mod train;
 mod values;
 mod worker;
 
@@ -40,6 +42,7 @@ enum Command {
     Repair(repair::Args),
     Merge(merge::Args),
     Evaluate(evaluate::Args),
+    Explain(explain::Args),
     Functions(functions::Args),
     Order(order::Args),
     Clusters(clusters::Args),
@@ -56,6 +59,8 @@ enum Command {
     ManPages {
         folder: std::path::PathBuf,
     },
+    #[command(hide = true)]
+    Train(train::Args),
     #[command(hide = true)]
     Worker(worker::Args),
 }
@@ -84,12 +89,14 @@ fn run(matches: &clap::ArgMatches) -> anyhow::Result<ExitCode> {
         Command::Repair(args) => repair::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Evaluate(args) => evaluate::run(args),
+        Command::Explain(args) => explain::run(args),
         Command::Functions(args) => functions::run(args),
         Command::Order(args) => order::run(args),
         Command::Clusters(args) => clusters::run(args),
         Command::Stacks(args) => stacks::run(args),
         Command::Completions { shell } => print_completions(shell),
         Command::ManPages { folder } => write_man_pages(&folder),
+        Command::Train(args) => train::run(args),
         Command::Worker(args) => worker::run(args),
     }
 }

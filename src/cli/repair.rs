@@ -8,7 +8,8 @@ use anyhow::Result;
 use super::options::Matching;
 
 use crate::profile;
-use crate::repair::{ProfileFiles, Repair, Rows, Verdict};
+use crate::repair::{self, ProfileFiles, Repair, Rows, Settings, Verdict};
+use crate::support::files;
 use crate::support::timing::{self, phase};
 
 /// Carry a stale profile onto a new binary
@@ -46,6 +47,9 @@ pub struct Target {
     /// Print how long each phase takes
     #[arg(long)]
     timings: bool,
+    /// A model file to use in place of the embedded one
+    #[arg(long, value_name = "FILE", hide = true)]
+    model: Option<PathBuf>,
     #[command(flatten)]
     matching: Matching,
 }
@@ -71,7 +75,14 @@ impl Target {
 
     fn repair_and_save(&self, recordings: &[ProfileFiles]) -> Result<ExitCode> {
         let inputs = phase("read inputs", || self.matching.inputs(&self.binary, recordings))?;
-        let repair = inputs.repair_with(&self.matching.match_options(), Rows::Functions)?;
+        let (options, rows) = (&self.matching.match_options(), Rows::Functions);
+        let repair = match &self.model {
+            None => inputs.repair_with(options, rows)?,
+            Some(path) => {
+                let model = &serde_yaml::from_slice(&files::map(path)?)?;
+                repair::repair_using(&inputs.binary, &inputs.sources, Settings { options, rows, model, watch: None })?
+            }
+        };
         super::warn(&repair.warnings);
         if repair.refusal().is_none() {
             if !profile::is_fdata(&self.output) {
@@ -105,6 +116,7 @@ fn summary(repair: &Repair) -> serde_json::Value {
         "weight_weak": totals.weak,
         "weight_dropped": totals.dropped,
         "weight_written": ledger.weight_written,
+        "functions_left_alone": repair.functions_left_alone(),
         "weight_inferred": ledger.weight_inferred,
     })
 }

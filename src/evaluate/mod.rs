@@ -32,6 +32,8 @@ pub struct Tally {
     pub taken_before: u64,
     pub taken_fresh: u64,
     pub taken: u64,
+    /// The true count on the branches that a layout can change.
+    pub true_branches: u64,
     /// The true count on all edges, and on those that the profile calls cold.
     pub true_weight: u64,
     pub missed_weight: u64,
@@ -48,6 +50,7 @@ impl Tally {
             taken_before: self.taken_before.saturating_add(other.taken_before),
             taken_fresh: self.taken_fresh.saturating_add(other.taken_fresh),
             taken: self.taken.saturating_add(other.taken),
+            true_branches: self.true_branches.saturating_add(other.true_branches),
             true_weight: self.true_weight.saturating_add(other.true_weight),
             missed_weight: self.missed_weight.saturating_add(other.missed_weight),
             true_edges: self.true_edges + other.true_edges,
@@ -196,5 +199,6 @@ fn compare_layouts(cfg: &Cfg, truth: Option<&Counts>, profile: Option<&Counts>) 
         Some(profile) if profile == truth => taken_fresh,
         Some(profile) => branches.taken_branches(&reduced.best_order(profile)),
     };
-    Tally { taken_before, taken_fresh, taken, ..Tally::default() }
+    let true_branches = truth.edges.iter().copied().fold(0, u64::saturating_add);
+    Tally { taken_before, taken_fresh, taken, true_branches, ..Tally::default() }
 }

@@ -1,11 +1,12 @@
-//! Asks each source of evidence about a graph, and combines their odds, the strongest first.
+//! The sources of evidence, and what those that give counts say of a graph.
 
-use std::cell::LazyCell;
+use std::cell::OnceCell;
 
 use super::aligned;
 use super::callees::Callees;
 use super::prior::Prior;
-use super::same_test::SameTests;
+use super::same_code::SameCode;
+use super::source_lines::SourceLines;
 use crate::model::Model;
 use crate::support::{Column, Ragged};
 use crate::tables::*;
@@ -19,6 +20,9 @@ pub struct Sources<'a> {
     pub new: &'a NewFunctions<'a>,
     pub prints: &'a Fingerprints<'a>,
     pub prior: Prior<'a>,
+    pub same_code: SameCode,
+    pub lines: Option<SourceLines<'a>>,
+    pub build: Build,
     pub counting: Counting,
     pub model: &'a Model,
 }
@@ -35,46 +39,46 @@ impl Sources<'_> {
             facts: facts[node.instance as usize][node.block as usize],
             ..aligned::node(map, id)
         };
-        let nodes = new.nodes.rows().map(node).collect();
+        let mut nodes = new.nodes.rows().map(node).collect();
         Evidence {
             counting: self.counting,
             entries,
             largest: old.iter().map(|node| node.counts.count).fold(entries, f64::max),
+            samples: old.iter().map(|node| node.counts.count * f64::from(node.instructions.max(1))).sum(),
             is_guess,
             is_entry_only,
-            edges: self.edges(map, edge_map),
+            edges: self.edges(map, edge_map, &mut nodes),
             bounds: self.bounds(new, &nodes, is_entry_only.then_some(entries)),
             nodes,
         }
     }
 
-    fn edges(&self, map: &BlockMap, edge_map: &EdgeMap) -> Ragged<NewNode, EdgeEvidence> {
-        let (new, weights, has_edges) = (&map.new, &self.model.evidence, self.counting != Counting::SampledBlocks);
+    /// The odds of a branch are its old ones as far as those are trusted, and beyond that the prior's.
+    fn edges(
+        &self,
+        map: &BlockMap,
+        edge_map: &EdgeMap,
+        nodes: &mut Column<NewNode, NodeEvidence>,
+    ) -> Ragged<NewNode, EdgeEvidence> {
+        let (new, has_edges) = (&map.new, self.counting != Counting::SampledBlocks);
         let fewest = if self.counting == Counting::Exact { 0.5 } else { FEWEST_SAMPLES };
-        let odds_if_telling =
-            |(counts, trust): ([f64; 2], f32)| (counts[0] + counts[1] >= fewest).then(|| (log_odds(counts), trust));
-        let same_tests = LazyCell::new(|| SameTests::of(&map.old));
         Ragged::build(new.nodes.len(), |node, edges| {
             edges.resize(new.nodes[node].edges.len(), EdgeEvidence::default());
-            if edge_map.estimate[node] == 0.0 {
+            if !nodes[node].is_reachable {
                 return;
             }
-            let prior = LazyCell::new(|| self.prior.taken(new.instance_of(node).function, new.nodes[node].block));
-            let counts =
-                if has_edges { aligned::edges((map, edge_map), node, || *prior, self.model, edges) } else { None };
+            let asked = OnceCell::new();
+            let prior =
+                || *asked.get_or_init(|| self.prior.taken(new.instance_of(node).function, new.nodes[node].block));
+            let counts = if has_edges { aligned::edges((map, edge_map), node, prior, self.model, edges) } else { None };
             let [taken, other] = &mut edges[..] else { return };
-            let aligned = counts.and_then(odds_if_telling);
-            let (mut odds, trust) = aligned.unwrap_or_default();
-            let mut has_old_odds = aligned.is_some();
+            let (counts, trust) = counts.filter(|(counts, _)| counts[0] + counts[1] >= fewest).unwrap_or_default();
+            taken.log_odds = trust * log_odds(counts);
             if trust < 1.0 {
-                let same =
-                    if has_edges { same_tests.counts(new, node, weights).and_then(odds_if_telling) } else { None };
-                let fallback = same.map_or(*prior, |(odds, trust)| trust * odds + (1.0 - trust) * *prior);
-                odds = trust * odds + (1.0 - trust) * fallback - weights.caution * (1.0 - trust);
-                has_old_odds |= same.is_some();
+                taken.log_odds += (1.0 - trust) * (prior() - self.model.evidence.caution);
             }
-            (taken.log_odds, taken.has_old_odds) = (odds, has_old_odds);
-            (other.log_odds, other.has_old_odds) = (-odds, has_old_odds);
+            other.log_odds = -taken.log_odds;
+            nodes[node].prior = asked.get().copied();
         })
     }
 

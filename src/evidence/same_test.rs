@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::model;
 use crate::tables::features::token;
 use crate::tables::{FlowGraph, New, NewNode, Old, Side};
 
@@ -23,12 +22,10 @@ impl SameTests {
         Self(totals)
     }
 
-    /// The counts for a new branch's taken edge and its other, and how far to trust them.
-    pub fn counts(&self, new: &FlowGraph<New>, node: NewNode, weights: &model::Evidence) -> Option<([f64; 2], f32)> {
-        let odd = usize::from(new.nodes[node].condition?.0 & 1);
-        let mut keys =
-            keys(new, node).into_iter().zip([weights.same_location_and_test, weights.same_location, weights.same_test]);
-        keys.find_map(|(key, trust)| self.0.get(&key?).map(|total| ([total[odd], total[1 - odd]], trust)))
+    /// By each of the keys, the counts for a new branch's taken edge and its other.
+    pub fn counts(&self, new: &FlowGraph<New>, node: NewNode) -> [Option<[f64; 2]>; 3] {
+        let odd = new.nodes[node].condition.map_or(0, |condition| usize::from(condition.0 & 1));
+        keys(new, node).map(|key| self.0.get(&key?).map(|total| [total[odd], total[1 - odd]]))
     }
 }
 

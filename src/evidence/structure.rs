@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::binary::{Block, Cfg, Exit};
+use crate::binary::{Block, Cfg, Exit, Role};
 use crate::names;
 use crate::support::{Column, Ragged, Walk};
 use crate::tables::{BlockFacts, NewFn, NewFunctions};
@@ -69,7 +69,19 @@ impl<'a> Structures<'a> {
                 calls.filter_map(|call| self.functions.callee(call)).any(|callee| !self.can_return(callee));
             let predecessors = predecessors.to(index).len() as u32;
             let has_side_entry = block.is_landing_pad || block.entry.is_some_and(|entry| entry > 0);
-            BlockFacts { calls_noreturn, has_side_entry, predecessors, header: NO_LOOP, ..BlockFacts::default() }
+            let before = index.checked_sub(1).map(|before| &cfg.blocks[before as usize]);
+            let is_fallen_into = before.is_some_and(|before| before.falls_through && !before.only_jumps());
+            let is_padded =
+                before.and_then(|it| cfg.instructions_in(it).last()).is_some_and(|last| last.role == Role::Nop);
+            BlockFacts {
+                calls_noreturn,
+                has_side_entry,
+                is_fallen_into,
+                is_padded,
+                predecessors,
+                header: NO_LOOP,
+                ..BlockFacts::default()
+            }
         };
         let mut facts: Box<[BlockFacts]> = cfg.blocks.iter().zip(0..).map(facts_of).collect();
         let is_end = |at: usize| cfg.blocks[at].edges.is_empty() || facts[at].calls_noreturn;

@@ -57,10 +57,9 @@ impl<'a> Costs<'a> {
         ]);
     }
 
-    /// Flow up to `hinted` goes freely through an unpaired node.
-    pub fn of_node(&self, node: NewNode, hinted: f64, penalties: &mut Penalties) {
+    pub fn of_node(&self, node: NewNode, penalties: &mut Penalties) {
         match self.evidence.nodes[node].observed {
-            None => self.of_unpaired(node, hinted, penalties),
+            None => self.of_unpaired(node, penalties),
             Some(observed) if self.evidence.counting == Counting::SampledBranches => {
                 self.of_sampled(node, observed, penalties)
             }
@@ -83,11 +82,11 @@ impl<'a> Costs<'a> {
         self.hold(count, weight * confidence, weight * confidence, penalties);
     }
 
-    fn of_unpaired(&self, node: NewNode, hinted: f64, penalties: &mut Penalties) {
+    fn of_unpaired(&self, node: NewNode, penalties: &mut Penalties) {
         let (evidence, weights) = (self.evidence, self.weights);
         if !self.graph.nodes[node].is_trampoline {
             let cost = if evidence.is_guess { weights.guessed_block } else { weights.unpaired_block };
-            penalties.push(self.penalty(hinted, cost, 0.0));
+            penalties.push(self.penalty(0.0, cost, 0.0));
         }
         if evidence.is_entry_only {
             // The calls that it must have made would otherwise be met by going round and round a loop.
@@ -96,9 +95,8 @@ impl<'a> Costs<'a> {
         penalties.extend(evidence.bounds.of(node).iter().map(|it| self.penalty(it.count, it.above, it.below)));
     }
 
-    /// The hint is a flow, and how firmly to hold to it.
-    pub fn of_edge(&self, node: NewNode, row: usize, (hinted, hold): (f64, f32), penalties: &mut Penalties) {
-        let (edge, degree, weights) = (self.evidence.edges.values()[row], self.graph.nodes[node].degree, self.weights);
+    pub fn of_edge(&self, node: NewNode, at: usize, penalties: &mut Penalties) {
+        let (edge, degree, weights) = (self.evidence.edges.of(node)[at], self.graph.nodes[node].degree, self.weights);
         let Observation { count, confidence } = edge.observed.unwrap_or_default();
         let weight = confidence * if degree == 1 { weights.only_edge } else { 1.0 };
         if weight > 0.0 {
@@ -113,10 +111,7 @@ impl<'a> Costs<'a> {
             weights.per_log_odds * (-edge.log_odds).clamp(0.0, weights.most_log_odds)
         };
         if unlikely > 0.0 {
-            penalties.push(self.penalty(hinted.max(count), unlikely, 0.0));
-        }
-        if hold > 0.0 {
-            penalties.push(self.penalty(hinted, hold, hold));
+            penalties.push(self.penalty(count, unlikely, 0.0));
         }
     }
 

@@ -3,7 +3,6 @@
 //! Arcs start at their own cheapest flow, and what that leaves unbalanced is moved along shortest paths. Imbalances
 //! are few and near one another, so a search stays local however large the function is.
 
-use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -34,14 +33,6 @@ struct Arc {
 pub struct Network {
     arcs: Vec<Arc>,
     penalties: Vec<Penalty>,
-    /// By the vertex that they leave, each with the vertex that it reaches.
-    steps: OnceCell<Ragged<u32, (Step, u32)>>,
-}
-
-pub struct Solution {
-    /// For each arc, balanced at every vertex but [`OUTSIDE`].
-    pub flows: Vec<i64>,
-    potentials: Vec<i64>,
 }
 
 /// An arc's index times two, plus one if it is walked against its direction.
@@ -53,24 +44,16 @@ fn is_forward(step: Step) -> bool {
 
 impl Network {
     pub fn with_capacity(arcs: usize) -> Self {
-        Self { arcs: Vec::with_capacity(arcs), penalties: Vec::with_capacity(2 * arcs), steps: OnceCell::new() }
+        Self { arcs: Vec::with_capacity(arcs), penalties: Vec::with_capacity(2 * arcs) }
     }
 
-    /// Returns the arc's index. `cost`, per unit, is not negative. All arcs are added before the first solution.
+    /// Returns the arc's index. `cost`, per unit, is not negative. `append` adds its penalties.
     #[inline]
     pub fn add(&mut self, from: u32, to: u32, cost: i32, append: impl FnOnce(&mut Vec<Penalty>)) -> u32 {
-        let arc = self.arcs.len() as u32;
-        self.arcs.push(Arc { ends: [from, to], cost, penalties: 0..0 });
-        self.set_penalties(arc, append);
-        arc
-    }
-
-    /// `append` adds them.
-    #[inline]
-    pub fn set_penalties(&mut self, arc: u32, append: impl FnOnce(&mut Vec<Penalty>)) {
         let first = self.penalties.len() as u32;
         append(&mut self.penalties);
-        self.arcs[arc as usize].penalties = first..self.penalties.len() as u32;
+        self.arcs.push(Arc { ends: [from, to], cost, penalties: first..self.penalties.len() as u32 });
+        self.arcs.len() as u32 - 1
     }
 
     /// The cost of a unit along this step, and how many units go at that cost.
@@ -93,46 +76,36 @@ impl Network {
         self.arcs[step as usize / 2].ends[step as usize % 2]
     }
 
-    /// Moves an arc to its own cheapest flow, given how far the potential falls along it. Returns both steps' prices.
-    fn relax(&self, forward: Step, fall: i64, flows: &mut [i64]) -> [i32; 2] {
-        let gains = |(cost, room): (i32, i64), fall| cost != CLOSED && i64::from(cost) + fall < 0 && room != UNBOUNDED;
+    /// Moves an arc that has no flow yet to its own cheapest one. Returns both steps' prices.
+    fn relax(&self, forward: Step, flows: &mut [i64]) -> [i32; 2] {
         loop {
-            let (ahead, back) = (self.price(forward, flows), self.price(forward + 1, flows));
-            match (gains(ahead, fall), gains(back, -fall)) {
-                (true, _) => push(flows, forward, ahead.1),
-                (_, true) => push(flows, forward + 1, back.1),
-                _ => return [ahead.0, back.0],
+            let (cost, room) = self.price(forward, flows);
+            if cost >= 0 || room == UNBOUNDED {
+                return [cost, self.price(forward + 1, flows).0];
             }
+            push(flows, forward, room);
         }
     }
 
-    /// `earlier` is a solution from before some penalties were set anew, none of them dearer at an unbounded flow.
-    pub fn solve(&self, vertices: usize, earlier: Option<Solution>) -> Solution {
-        let mut solution =
-            earlier.unwrap_or_else(|| Solution { flows: vec![0; self.arcs.len()], potentials: vec![0; vertices] });
-        let mut excess = vec![0i64; vertices];
+    /// Each arc's flow, balanced at every vertex but [`OUTSIDE`].
+    pub fn solve(&self, vertices: usize) -> Vec<i64> {
+        let (mut flows, mut excess) = (vec![0; self.arcs.len()], vec![0i64; vertices]);
         let mut prices = Vec::with_capacity(2 * self.arcs.len());
         for (arc, forward) in self.arcs.iter().zip((0..).step_by(2)) {
-            let [from, to] = arc.ends.map(|end| end as usize);
-            prices.extend(self.relax(
-                forward,
-                solution.potentials[from] - solution.potentials[to],
-                &mut solution.flows,
-            ));
-            excess[from] -= solution.flows[forward as usize / 2];
-            excess[to] += solution.flows[forward as usize / 2];
+            prices.extend(self.relax(forward, &mut flows));
+            excess[arc.ends[0] as usize] -= flows[forward as usize / 2];
+            excess[arc.ends[1] as usize] += flows[forward as usize / 2];
         }
         if excess[1..].iter().all(|&excess| excess == 0) {
-            return solution;
+            return flows;
         }
-        let steps = 0..2 * self.arcs.len() as Step;
+        let steps = (0..2 * self.arcs.len() as Step).map(|step| (self.tail(step), (step, self.tail(step ^ 1))));
         let mut search = Search {
             network: self,
-            steps: self.steps.get_or_init(|| {
-                Ragged::group(vertices, steps.map(|step| (self.tail(step), (step, self.tail(step ^ 1)))))
-            }),
+            steps: Ragged::group(vertices, steps),
             prices,
-            solution,
+            flows,
+            potentials: vec![0; vertices],
             excess,
             visits: vec![Visit { distance: UNBOUNDED, arrival: 0 }; vertices],
             seen: Vec::new(),
@@ -145,7 +118,7 @@ impl Network {
                 while search.excess[vertex as usize] != 0 && search.settle(vertex, limit) {}
             }
         }
-        search.solution
+        search.flows
     }
 }
 
@@ -162,9 +135,11 @@ struct Visit {
 /// Dijkstra's search, on costs that potentials keep from being negative.
 struct Search<'a> {
     network: &'a Network,
-    steps: &'a Ragged<u32, (Step, u32)>,
+    /// By the vertex that they leave, each with the vertex that it reaches.
+    steps: Ragged<u32, (Step, u32)>,
     prices: Vec<i32>,
-    solution: Solution,
+    flows: Vec<i64>,
+    potentials: Vec<i64>,
     excess: Vec<i64>,
     visits: Vec<Visit>,
     seen: Vec<u32>,
@@ -186,7 +161,7 @@ impl Search<'_> {
         let vertices = std::iter::successors(Some(end), back).take_while(|&vertex| vertex != start);
         let path = vertices.map(|vertex| visits[vertex as usize].arrival ^ backwards);
 
-        let Solution { flows, potentials } = &mut self.solution;
+        let (flows, potentials) = (&mut self.flows, &mut self.potentials);
         let wanted = if end == OUTSIDE { UNBOUNDED } else { self.excess[end as usize].abs() };
         let amount = path
             .clone()
@@ -212,7 +187,7 @@ impl Search<'_> {
         self.visits[start as usize].distance = 0;
         self.seen.push(start);
         self.level.push(start);
-        let (backwards, potentials) = (Step::from(sign < 0), &self.solution.potentials);
+        let (backwards, potentials) = (Step::from(sign < 0), &self.potentials);
         let takes = |vertex: u32| vertex == OUTSIDE || self.excess[vertex as usize] * sign < 0;
         for done in 0..limit {
             while done == self.level.len() {
@@ -283,7 +258,7 @@ mod tests {
             for &(from, to, cost, flow, above, below) in &arcs {
                 network.add(from, to, cost, |penalties| penalties.push(Penalty { flow, above, below }));
             }
-            let flows = network.solve(4, None).flows;
+            let flows = network.solve(4);
             prop_assert!(is_balanced(&arcs, &flows) && flows.iter().all(|&flow| flow >= 0));
             for code in 0..5i64.pow(arcs.len() as u32) {
                 let other: Vec<_> = (0..arcs.len() as u32).map(|at| code / 5i64.pow(at) % 5).collect();

@@ -56,7 +56,9 @@ impl Accountant<'_> {
         let blocks = counts.blocks(old).zip(runs.into_iter().chain(std::iter::repeat(0)));
         let items = blocks.map(|(block, runs)| (Some(block.index), block.weight(), runs as f64));
         let (mut shares, matched) = (Shares::new(), self.matches.new_of(old));
-        let is_exact = self.matches.get(old).is_some_and(|found| found.method == Method::Stage(Stage::NameAndHash));
+        let is_exact = self.matches.get(old).is_some_and(|found| {
+            found.method == Method::Stage(Stage::NameAndHash) || self.new.cfg(found.new).is_none()
+        });
         for (block, weight, runs) in [(None, entries, 0.0)].into_iter().chain(items) {
             placements = &placements[placements.iter().take_while(|it| it.old_block < block).count()..];
             let own = placements.iter().take_while(|it| it.old_block == block).filter(|it| it.share > 0.0);
@@ -176,7 +178,6 @@ fn drop_unplaced(ledger: &mut Ledger, unplaced: &[(String, u64)]) {
 
 /// Adds what only the summed output shows: its blocks' counts and the functions that are new in it.
 pub fn close(ledger: &mut Ledger, output: &Profile) {
-    ledger.weight_inferred = ledger.weight_inferred.min(ledger.weight_written);
     let row_of = |id: FuncId| output.functions.binary_search_by_key(&Fid::of(id).0, |function| function.id).ok();
     let rows: Vec<_> = ledger.functions.iter().map(|row| row.new.and_then(row_of)).collect();
     if !ledger.blocks.is_empty() {

@@ -7,4 +7,4 @@ mod verdict;
 pub(crate) use account::{Accountant, close};
 pub use rows::*;
 pub use verdict::Verdict;
-pub(crate) use verdict::{is_foreign, judge};
+pub(crate) use verdict::{Judgement, judge};

@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use crate::binary::FuncId;
-use crate::model::Model;
 use crate::profile::scaled;
 use crate::tables::Method;
 
@@ -137,12 +136,29 @@ pub struct Ledger {
     pub weight_written: u64,
     /// The part of that on code that no old block was matched to.
     pub weight_inferred: u64,
+    /// One for each input profile.
+    pub(crate) recordings: Vec<Recording>,
+    /// The share of the layout gain that this repair is expected to lose. Above 1 is harm.
+    pub(crate) forecast: f64,
+}
+
+/// What the verdict needs to know of an input, beside where its counts went.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Recording {
+    /// Its weight as it was recorded: before any factor, and before any earlier repair.
+    pub recorded: u64,
+    /// Its weight in this ledger.
+    pub weight: u64,
+    pub is_clock_samples: bool,
+    /// What the repairs that it has been through were expected to lose; `None` if there were none.
+    pub earlier_loss: Option<f64>,
 }
 
 impl Ledger {
     /// Adds another source's rows, with its counts multiplied by `weight`.
-    pub(crate) fn append(&mut self, other: Self, source: u32, weight: f64) {
-        let first = self.functions.len() as u32;
+    pub(crate) fn append(&mut self, other: Self, recording: Recording, weight: f64) {
+        let (first, source) = (self.functions.len() as u32, self.recordings.len() as u32);
+        self.recordings.push(recording);
         self.functions.extend(other.functions);
         for row in &mut self.functions[first as usize..] {
             row.source = source;
@@ -166,11 +182,12 @@ impl Ledger {
 
     /// An estimate, from 0 to 1, of the share of a fresh profile's layout gain that the repair loses.
     pub fn expected_loss(&self) -> f64 {
-        let (totals, weights) = (self.totals(), &Model::embedded().ledger);
-        let doubtful = (weights.loss_if_dropped * totals.dropped as f64 + weights.loss_if_weak * totals.weak as f64)
-            / totals.total().max(1) as f64;
-        let guessed = weights.loss_if_inferred * self.weight_inferred as f64 / self.weight_written.max(1) as f64;
-        // Whatever else, the gain of what was dropped whole is gone.
-        (doubtful + guessed).max(totals.dropped as f64 / totals.total().max(1) as f64).min(1.0)
+        self.loss_or_harm().min(1.0)
+    }
+
+    /// With the losses of earlier repairs, which this one cannot win back.
+    pub(crate) fn loss_or_harm(&self) -> f64 {
+        let earlier: f64 = self.recordings.iter().map(|it| it.weight as f64 * it.earlier_loss.unwrap_or(0.0)).sum();
+        self.forecast + earlier / self.recordings.iter().map(|it| it.weight as f64).sum::<f64>().max(1.0)
     }
 }

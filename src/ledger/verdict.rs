@@ -2,11 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::rows::{Ledger, Relation};
+use super::rows::{Buckets, FunctionMatch, Ledger, Relation};
 use crate::model::Model;
+use crate::tables::Stage;
 
 /// With less weight than this, most branches have been seen a few times or never.
 const THIN_BELOW: u64 = 1000;
+/// The same for clock samples, each of which tells of one block and no branch.
+const THIN_BELOW_SAMPLES: u64 = 10_000;
 /// The expected loss above which a new profile is worth recording.
 const REPROFILE_ABOVE: f64 = 0.15;
 
@@ -18,7 +21,7 @@ const REPROFILE_ABOVE: f64 = 0.15;
 #[serde(rename_all = "snake_case")]
 #[value(rename_all = "snake_case")]
 pub enum Verdict {
-    /// The profile was recorded on this code.
+    /// The profile was recorded on this code, and every count is kept.
     Fresh,
     /// The repaired profile is good to use.
     Repaired,
@@ -42,37 +45,57 @@ impl Verdict {
     }
 }
 
-/// The verdict on a repair, and the reason for it.
-pub(crate) fn judge(ledger: &Ledger, is_repair: bool) -> (Verdict, String) {
-    let totals = ledger.totals();
+pub(crate) struct Judgement {
+    pub verdict: Verdict,
+    /// The figures behind it, as a phrase.
+    pub reason: String,
+    /// The first input that is of another program.
+    pub foreign: Option<usize>,
+    /// Whether the result is expected to do worse than no profile.
+    pub is_harmful: bool,
+}
+
+/// The only judge, for every command and kind of input.
+pub(crate) fn judge(ledger: &Ledger) -> Judgement {
+    let sources = ledger.functions.chunk_by(|a, b| a.source == b.source);
+    let foreign = sources.filter_map(|rows| Some((rows[0].source as usize, share_if_foreign(rows)?))).next();
+    let (totals, loss) = (ledger.totals(), ledger.expected_loss());
+    let counted = || ledger.recordings.iter().filter(|recording| recording.weight > 0);
+    let recorded = counted().map(|recording| recording.recorded).fold(0, u64::saturating_add);
+    let has_clock_samples = counted().any(|recording| recording.is_clock_samples);
+    let least = if has_clock_samples { THIN_BELOW_SAMPLES } else { THIN_BELOW };
     let percent = |weight: u64| 100.0 * weight as f64 / totals.total().max(1) as f64;
-    let (loss, sure) = (ledger.expected_loss(), percent(totals.exact + totals.matched));
-    if is_foreign(ledger) {
-        (Verdict::WrongBinary, format!("only {sure:.0}% of its weight fits the binary"))
-    } else if totals.total() < THIN_BELOW {
-        (Verdict::Thin, format!("its weight is {}, and at least {THIN_BELOW} is needed", totals.total()))
-    } else if !is_repair {
-        (Verdict::Fresh, "every function has its name and its body".into())
+    let (verdict, reason) = if let Some((_, share)) = foreign {
+        (Verdict::WrongBinary, format!("only {:.0}% of its weight fits the binary", 100.0 * share))
+    } else if recorded < least {
+        (Verdict::Thin, format!("its weight is {recorded}, and at least {least} is needed"))
+    } else if totals.exact == totals.total() && !has_clock_samples && counted().all(|it| it.earlier_loss.is_none()) {
+        (Verdict::Fresh, "every function has its name and its body, and every count is kept".into())
     } else {
-        let (weak, dropped) = (percent(totals.weak), percent(totals.dropped));
-        let verdict = if loss > REPROFILE_ABOVE { Verdict::Reprofile } else { Verdict::Repaired };
-        (verdict, format!("{weak:.1}% of its weight is weakly matched and {dropped:.1}% dropped"))
-    }
+        let (weak, dropped, lost) = (percent(totals.weak), percent(totals.dropped), 100.0 * loss);
+        let reason = format!(
+            "{weak:.1}% of its weight is weakly matched and {dropped:.1}% dropped; about {lost:.0}% of the gain is lost"
+        );
+        (if loss > REPROFILE_ABOVE { Verdict::Reprofile } else { Verdict::Repaired }, reason)
+    };
+    Judgement { verdict, reason, foreign: foreign.map(|(source, _)| source), is_harmful: ledger.loss_or_harm() > 1.0 }
 }
 
 /// Unrelated programs share `main`, their runtime and some library code. So the fewer names a profile has in common
-/// with a binary, the more of its weight must fit by the bodies alone.
-pub(crate) fn is_foreign(ledger: &Ledger) -> bool {
-    let totals = ledger.totals();
-    let (mut named, mut all) = (0.0, 0.0);
-    for row in ledger.functions.iter().filter(|row| row.old_name.is_some()) {
+/// with a binary, the more of its weight must fit by the bodies alone. Returns the share that does, if it is too little.
+fn share_if_foreign(rows: &[FunctionMatch]) -> Option<f64> {
+    let by_name = [Stage::NameAndHash, Stage::StableNameAndHash, Stage::Name].map(Stage::name);
+    let (mut named, mut all, mut totals) = (0.0, 0.0, Buckets::default());
+    for row in rows.iter().filter(|row| row.old_name.is_some()) {
+        totals += row.weight;
         let say = (row.weight.total() as f64).ln_1p();
-        let kept_name = row.relation == Relation::Same || row.method.contains("name_and_hash") || row.method == "name";
-        named += if kept_name { say } else { 0.0 };
-        all += if kept_name || row.new.is_none() || row.relation == Relation::Renamed { say } else { 0.0 };
+        if row.relation == Relation::Same || by_name.contains(&row.method) {
+            (named, all) = (named + say, all + say);
+        } else if row.new.is_none() || row.relation == Relation::Renamed {
+            all += say;
+        }
     }
-    let sure = (totals.exact + totals.matched) as f64 / totals.total() as f64;
+    let (sure, weights) = ((totals.exact + totals.matched) as f64 / totals.total() as f64, &Model::embedded().ledger);
     let unnamed = if all > 0.0 { 1.0 - named / all } else { 1.0 };
-    let weights = &Model::embedded().ledger;
-    totals.total() > 0 && sure < weights.foreign_floor + weights.foreign_per_lost_name * unnamed * unnamed
+    (sure < weights.foreign_floor + weights.foreign_per_lost_name * unnamed * unnamed).then_some(sure)
 }

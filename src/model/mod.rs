@@ -1,6 +1,10 @@
 //! Every fitted number of a repair, by name. `datasets/model/default.yaml` has the values, and says what each means.
 
+mod network;
+
 use std::sync::LazyLock;
+
+pub use network::{FIRST, Network, OUTPUTS, SECOND};
 
 use serde::Deserialize;
 
@@ -46,18 +50,19 @@ sections! {
         blocks_per_unmatched, new_per_feature, profiled_floor, profiled_per_feature, unreached_floor,
         unreached_per_feature, hot_call, least_vouched as f64];
     prior: Prior [dead_end, leaves_loop, taken, rate, damping, full_weight_log_count];
-    evidence: Evidence [per_confidence, duplicate, same_location_and_test, same_location, same_test, caution];
+    evidence: Evidence [per_confidence, duplicate, caution];
     callees: Callees [unprofiled, cold, new, excess, excess_factor as f64, entry_only_missing,
         entry_only_expected_share as f64, entry_only_excess, entry_only_unprofiled];
     costs: Costs [entry, block, only_edge, rise, rise_of_cold_block, rise_of_cold_edge, unsampled, last_sample,
         sampled_call, sampled_block, near_share, near as f64, far as f64, unpaired_block, guessed_block, per_log_odds,
         most_log_odds, unknown_case, return_from_noreturn, entry_only_loop, side_entry, throw, side_exit,
         unknown_jump, leak];
-    propagation: Propagation [fixed_confidence, moved_share as f64, observed_hold, guessed_hold, least_loop_doubt,
-        least_loop_share];
-    output: Output [least_guessed_share as f64, sure_confidence];
-    ledger: Ledger [strong_confidence, loss_if_dropped as f64, loss_if_weak as f64, loss_if_inferred as f64,
-        foreign_floor as f64, foreign_per_lost_name as f64];
+    odds: Odds [agreement as f64, least_new_share as f64, least_loop_share as f64, source_cases as f64, case_error,
+        anchor as f64, most_trips as f64];
+    output: Output [least_guessed_share as f64, least_sampled_count as f64, sure_confidence, harm_margin];
+    ledger: Ledger [strong_confidence, foreign_floor as f64, foreign_per_lost_name as f64];
+    calibration: Calibration [power as f64, dropped as f64];
+    networks: Networks [branches as Network, samples as Network, forecast as Network];
 }
 
 impl Model {

@@ -5,22 +5,39 @@ use std::collections::btree_map::Entry;
 
 use crate::binary::{Binary, FuncId};
 use crate::profile::{FunctionProfile, sum};
-use crate::tables::{Fid, NewFn};
+use crate::tables::{Doubt, Fid, NewFn};
 
 #[derive(Default)]
-pub struct Assembly(pub BTreeMap<NewFn, FunctionProfile>);
+pub struct Assembly(pub BTreeMap<NewFn, Written>);
+
+/// A function's new counts, and how sure they are.
+#[derive(Default)]
+pub struct Written {
+    pub counts: FunctionProfile,
+    pub doubt: Doubt,
+}
+
+impl From<FunctionProfile> for Written {
+    fn from(counts: FunctionProfile) -> Self {
+        Self { counts, doubt: Doubt::default() }
+    }
+}
 
 impl Assembly {
-    pub fn add(&mut self, profiles: impl IntoIterator<Item = (NewFn, FunctionProfile)>, factor: f64) {
+    pub fn add(&mut self, profiles: impl IntoIterator<Item = (NewFn, Written)>, factor: f64) {
         if factor <= 0.0 {
             return;
         }
-        for (function, mut profile) in profiles {
-            profile.scale(factor);
-            match self.0.entry(function) {
-                Entry::Occupied(mut total) => sum::add_function(total.get_mut(), profile),
-                Entry::Vacant(free) => _ = free.insert(profile),
-            }
+        for (function, Written { mut counts, doubt }) in profiles {
+            counts.scale(factor);
+            let total = match self.0.entry(function) {
+                Entry::Vacant(free) => free.insert(counts.into()),
+                Entry::Occupied(mut total) => {
+                    sum::add_function(&mut total.get_mut().counts, counts);
+                    total.into_mut()
+                }
+            };
+            total.doubt.add(doubt, factor);
         }
     }
 
@@ -32,17 +49,17 @@ impl Assembly {
         while let Some(id) = unnamed.pop() {
             if let Entry::Vacant(free) = self.0.entry(id.into()) {
                 unnamed.extend(neighbours(id));
-                free.insert(FunctionProfile::default());
+                free.insert(Written::default());
             }
         }
     }
 
     /// In address order, each under its new name, id and hash.
     pub fn finish(self, binary: &Binary) -> Vec<FunctionProfile> {
-        let name = |(new, profile): (NewFn, FunctionProfile)| {
+        let name = |(new, written): (NewFn, Written)| {
             let (hash, block_count) = binary.cfg(new.into()).map_or((0, 0), |cfg| (cfg.hash, cfg.blocks.len() as u32));
             let name = binary.function(new.into()).name.clone();
-            FunctionProfile { name, id: Fid::of(new).0, hash, block_count, ..profile }
+            FunctionProfile { name, id: Fid::of(new).0, hash, block_count, ..written.counts }
         };
         self.0.into_iter().map(name).collect()
     }
@@ -50,12 +67,14 @@ impl Assembly {
 
 /// The calls that these profiles make to the main entry of each wanted function, recursion aside.
 pub fn arrivals<'a>(
-    profiles: impl Iterator<Item = (&'a NewFn, &'a FunctionProfile)>,
+    profiles: impl Iterator<Item = (&'a NewFn, &'a Written)>,
     if_wanted: impl Fn(NewFn) -> Option<NewFn>,
 ) -> BTreeMap<NewFn, u64> {
     let mut found = BTreeMap::new();
     for (caller, profile) in profiles {
-        for call in profile.blocks.iter().flat_map(|it| &it.calls).filter(|call| call.entry == 0 && call.count > 0) {
+        for call in
+            profile.counts.blocks.iter().flat_map(|it| &it.calls).filter(|call| call.entry == 0 && call.count > 0)
+        {
             if let Some(callee) = Fid(call.callee).row().and_then(|id| if_wanted(id.into())).filter(|it| it != caller) {
                 sum::grow(found.entry(callee).or_default(), call.count);
             }

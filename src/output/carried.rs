@@ -1,5 +1,6 @@
 //! What one old function gives to the new profile, and where each of its blocks was placed.
 
+use super::assembly::Written;
 use super::copy;
 use super::solved::Solved;
 use crate::profile::FunctionProfile;
@@ -11,7 +12,7 @@ const TINY: usize = 2;
 #[derive(Default)]
 pub struct Carried {
     /// The new function itself, then the callees that code was outlined to.
-    pub profiles: Vec<(NewFn, FunctionProfile)>,
+    pub profiles: Vec<(NewFn, Written)>,
     pub placements: Vec<Placement>,
     /// The old callees that were inlined here, with the share of their counts that came along.
     pub inlined: Vec<(OldFn, f64)>,
@@ -21,20 +22,22 @@ pub struct Carried {
 
 impl Carried {
     pub fn entries_only(old: OldFn, new: NewFn, callees: CalleeMap) -> Self {
-        let profile = FunctionProfile::entered(callees.old.counts.entries[old], callees.new.cfg(new));
-        let (share, route) = (1.0, Route::Aligned);
+        let profile = FunctionProfile::entered(callees.old.counts.entries[old], callees.new.cfg(new)).into();
+        // A stub, or a function that llvm-bolt cannot read, has nothing else to compare.
+        let is_same = callees.new.cfg(new).is_none() && callees.old.name[old] == callees.new.function(new).name;
+        let (share, route) = (1.0, if is_same { Route::Unchanged } else { Route::Aligned });
         let entry = Placement { old, old_block: None, share, new, new_block: Some(0), route, confidence: 1.0 };
         Self { profiles: vec![(new, profile)], placements: vec![entry], ..Self::default() }
     }
 
     /// With the old counts, unless `smoothed` ones are given.
-    pub fn unchanged(map: &Unchanged, new: NewFn, smoothed: Option<FunctionProfile>, callees: CalleeMap) -> Self {
+    pub fn unchanged(map: &Unchanged, new: NewFn, smoothed: Option<Written>, callees: CalleeMap) -> Self {
         let place = |old_block: Option<u32>| {
             let new_block = Some(map.new_index(old_block.unwrap_or(0)));
             Placement { old: map.old, old_block, share: 1.0, new, new_block, route: Route::Unchanged, confidence: 1.0 }
         };
         let blocks = map.counts.indices(map.old).iter().copied().map(Some);
-        let profile = smoothed.unwrap_or_else(|| copy::function(map, callees));
+        let profile = smoothed.unwrap_or_else(|| copy::function(map, callees).into());
         Self {
             profiles: vec![(new, profile)],
             placements: [None].into_iter().chain(blocks).map(place).collect(),
@@ -56,7 +59,7 @@ impl Carried {
             }
             let profile = solved.function(index);
             let node_of = |block: u32| map.new.skip_trampolines(NewNode(instance.span.start as u32 + block));
-            let unpaired = profile.blocks.iter().filter(|block| map.of_new(node_of(block.index)).is_none());
+            let unpaired = profile.counts.blocks.iter().filter(|block| map.of_new(node_of(block.index)).is_none());
             carried.inferred += unpaired.map(|block| block.weight() as f64).sum::<f64>();
             carried.profiles.push((instance.function, profile));
         }

@@ -3,11 +3,13 @@
 mod assembly;
 mod carried;
 mod copy;
+mod forecast;
 mod indirect;
 mod shares;
 mod solved;
 
-pub use assembly::{Assembly, arrivals};
+pub use assembly::{Assembly, Written, arrivals};
 pub use carried::Carried;
+pub use forecast::{Forecast, expected_loss, forecast_loss};
 pub use shares::shares;
 pub use solved::{Solved, least_guess};

@@ -1,9 +1,10 @@
 //! Writes the flow through one instance of a new graph as that function's profile.
 
+use super::assembly::Written;
 use super::indirect;
 use crate::binary::{Cfg, FuncId, rows};
 use crate::model::Model;
-use crate::profile::{BlockProfile, Call, Edge, FunctionProfile};
+use crate::profile::{BlockProfile, Call, Edge, FunctionProfile, Kind};
 use crate::tables::*;
 
 pub struct Solved<'a> {
@@ -12,58 +13,61 @@ pub struct Solved<'a> {
     pub callees: CalleeMap<'a>,
     pub model: &'a Model,
     evidence: Evidence,
+    odds: Odds,
     /// As [`EdgeMap::calls`].
     old_sites: Vec<Option<(usize, f64)>>,
 }
 
 /// The smallest count that is worth guessing.
 pub fn least_guess(old: &OldFunctions, model: &Model) -> f64 {
-    old.total_weight * model.output.least_guessed_share
+    let unit = if old.counts.kind == Kind::Samples { model.output.least_sampled_count } else { 0.0 };
+    (old.total_weight * model.output.least_guessed_share).max(unit)
 }
 
 impl<'a> Solved<'a> {
     pub fn new(
         map: &'a BlockMap,
         edges: EdgeMap,
-        evidence: Evidence,
+        (evidence, odds): (Evidence, Odds),
         flow: Flow,
         callees: CalleeMap<'a>,
         model: &'a Model,
     ) -> Self {
         let mut old_sites = edges.calls;
         indirect::adopt_moved(map, &flow, callees, &mut old_sites);
-        Self { map, flow, callees, model, evidence, old_sites }
+        Self { map, flow, callees, model, evidence, odds, old_sites }
     }
 
-    pub fn function(&self, instance: usize) -> FunctionProfile {
+    pub fn function(&self, instance: usize) -> Written {
         let (instance, counts) = (&self.map.new.instances[instance], &self.flow.nodes);
         let entries = instance.caller.map_or(self.flow.entries, |caller| counts[caller].min(counts[instance.entry]));
         let is_main_entry = self.map.new.nodes[instance.entry].block == 0;
         let ran = instance.nodes().filter(|&node| self.is_hot(node) || (node == instance.entry && counts[node] > 0.0));
         let cfg = self.callees.new.cfg(instance.function);
-        let blocks = ran.filter_map(|node| self.block(cfg?, node)).collect();
-        FunctionProfile { entries: if is_main_entry { whole(entries) } else { 0 }, blocks, ..Default::default() }
+        let blocks = ran.filter_map(|node| Some(self.block(cfg?, node))).collect();
+        let mut doubt = Doubt::default();
+        for node in instance.nodes().filter(|&node| counts[node] > 0.0) {
+            let confidence = self.map.of_new(self.map.new.skip_trampolines(node)).map_or(0.0, |pair| pair.confidence);
+            let (error, unpaired) = (self.odds.error[node].into(), f64::from(1.0 - confidence));
+            let sampled = (self.evidence.counting == Counting::SampledBlocks).into();
+            doubt.add(Doubt { error, unpaired, solved: 1.0, sampled }, counts[node]);
+        }
+        let entries = if is_main_entry { whole(entries) } else { 0 };
+        Written { counts: FunctionProfile { entries, blocks, ..Default::default() }, doubt }
     }
 
     /// A small count that rests on a guess is left out: it would gain nothing, and keep cold code among the hot.
     fn is_hot(&self, node: NewNode) -> bool {
         let confidence = self.map.hot_pair(self.map.new.skip_trampolines(node)).map_or(0.0, |pair| pair.confidence);
         let doubt = (1.0 - confidence / self.model.output.sure_confidence).max(0.0);
-        let was_sampled = self.evidence.counting == Counting::SampledBlocks && confidence > 0.0;
-        was_sampled || self.flow.nodes[node] > least_guess(self.callees.old, self.model) * f64::from(doubt)
+        let least = least_guess(self.callees.old, self.model) * f64::from(doubt);
+        self.flow.nodes[node] >= 0.5 && self.flow.nodes[node] > least
     }
 
-    fn block(&self, cfg: &Cfg, id: NewNode) -> Option<BlockProfile> {
+    fn block(&self, cfg: &Cfg, id: NewNode) -> BlockProfile {
         let (node, count) = (&self.map.new.nodes[id], self.flow.nodes[id]);
         let block = &cfg.blocks[node.block as usize];
         let mut listed = BlockProfile::empty(node.block, block);
-        if self.evidence.counting == Counting::SampledBlocks {
-            listed.samples = whole(match self.map.hot_pair(id).map(|pair| &self.map.old.nodes[pair.old]) {
-                Some(old) => old.counts.count * f64::from(old.instructions.max(1)),
-                None => count * f64::from(node.instructions),
-            });
-            return (listed.samples > 0).then_some(listed);
-        }
         if block.entry.is_some() || block.is_landing_pad {
             listed.count = whole(count);
         }
@@ -76,7 +80,7 @@ impl<'a> Solved<'a> {
             self.add_calls(id, row, &mut listed.calls);
         }
         listed.calls.retain(|call| call.count > 0);
-        Some(listed)
+        listed
     }
 
     /// How often a site calls. A conditional tail call takes only what its block does not pass on.

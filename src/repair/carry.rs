@@ -4,11 +4,11 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::rounds::Rounds;
-use super::solver::Solver;
+use super::solver::{Solver, Watch};
 use super::source::Source;
 use crate::align::{Aligner, Inliner, votes};
 use crate::binary::Binary;
-use crate::evidence::{self, Prior, Sources};
+use crate::evidence::{self, Prior, SameCode, SourceLines, Sources};
 use crate::ledger::{Accountant, Ledger, Rows};
 use crate::matching::{self, MatchOptions, Scorer};
 use crate::model::Model;
@@ -20,10 +20,20 @@ use crate::tables::*;
 pub struct Carry {
     pub assembly: Assembly,
     pub ledger: Ledger,
+    pub build: Build,
     pub warning: Option<Problem>,
 }
 
-pub fn carry(new: &NewFunctions, source: &Source, options: &MatchOptions, rows: Rows, model: &Model) -> Result<Carry> {
+#[derive(Clone, Copy)]
+pub(crate) struct Settings<'a> {
+    pub options: &'a MatchOptions,
+    pub rows: Rows,
+    pub model: &'a Model,
+    pub watch: Option<Watch<'a>>,
+}
+
+pub fn carry(new: &NewFunctions, source: &Source, settings: Settings) -> Result<Carry> {
+    let Settings { options, rows, model, watch } = settings;
     let (profile, old_binary) = (&source.loaded.profile, source.old_binary.as_ref());
     let old = &phase("old functions", || OldFunctions::new(profile, old_binary, options.ignore_hash, new, model))?;
     let prints = &phase("fingerprints", || Fingerprints::new(old, new, &model.fingerprint));
@@ -34,22 +44,33 @@ pub fn carry(new: &NewFunctions, source: &Source, options: &MatchOptions, rows: 
 
     let (rounds, transfers, alignments) = phase("align blocks", || Rounds::run(&scorer, matches, model));
     let (aligner, matches) = (rounds.aligner(), &rounds.matches);
-    let is_unchanged = |alignment: &Alignment| matches!(alignment, Alignment::Unchanged(_));
-    let is_fresh = matches.unmatched_old().next().is_none() && alignments.iter().all(is_unchanged);
-    let known = if is_fresh { Vec::new() } else { known_branches(&transfers, &alignments, model) };
-    let (alignments, prior) = phase("follow inlining, learn odds", || {
-        rayon::join(
-            || follow_moved_code(aligner, &transfers, alignments),
-            || Prior::learn(new, evidence::summarise(old, new, prints, &transfers), known, &model.prior),
-        )
-    });
-
+    let is_copied = |(transfer, alignment): (&Transfer, &Alignment)| match alignment {
+        Alignment::Unchanged(_) => true,
+        // Such as a PLT stub, which has an entry count and no code to compare.
+        _ => old.counts.blocks(transfer.old).all(|block| block.weight() == 0) && new.cfg(transfer.new).is_none(),
+    };
+    let is_fresh =
+        matches.unmatched_old().all(|it| old.weight[it] == 0.0) && transfers.iter().zip(&alignments).all(is_copied);
     let counting = match old.counts.counting() {
-        // A fresh profile is taken as it is, however it was counted.
+        // A fresh profile is taken as it is, however its branches were counted.
         Counting::SampledBranches if is_fresh => Counting::Exact,
         counting => counting,
     };
-    let solver = Solver { aligner, sources: Sources { old, new, prints, prior, counting, model } };
+    let known = if is_fresh { Vec::new() } else { known_branches(&transfers, &alignments, model) };
+    let (alignments, (build, prior, same_code)) = phase("follow inlining, learn odds", || {
+        let learn = || {
+            let (build, history) =
+                (evidence::signs_of_pgo(new, &transfers, &known), evidence::summarise(old, new, prints, &transfers));
+            let same_code = if is_fresh { SameCode::default() } else { SameCode::of(old) };
+            (build, Prior::learn(new, history, known, &model.prior), same_code)
+        };
+        rayon::join(|| follow_moved_code(aligner, &transfers, alignments), learn)
+    });
+    let by_line = phase("count source lines", || SourceLines::prepare(old, &transfers, &alignments));
+    let lines = phase("align source lines", || by_line.as_ref().map(|by_line| SourceLines::new(by_line, new)));
+
+    let sources = Sources { old, new, prints, prior, same_code, lines, build, counting, model };
+    let solver = Solver { aligner, sources, watch };
     let carried: Vec<_> = phase("infer counts", || {
         transfers
             .par_iter()
@@ -59,13 +80,14 @@ pub fn carry(new: &NewFunctions, source: &Source, options: &MatchOptions, rows: 
             .collect()
     });
     let (mut assembly, placements, mut inferred) = add_up(&transfers, carried, old.fid.len());
-    if !is_fresh {
+    // A function without samples is cold enough to leave out.
+    if !is_fresh && counting != Counting::SampledBlocks {
         inferred += phase("infer new functions", || solver.guess_callees(&mut assembly));
     }
     let accountant = Accountant { old, new, matches, rows, weights: &model.ledger };
     let mut ledger = phase("ledger", || accountant.account(placements, &source.loaded.unplaced));
     ledger.weight_inferred = inferred as u64;
-    Ok(Carry { assembly, ledger, warning })
+    Ok(Carry { assembly, ledger, build, warning })
 }
 
 fn known_branches(transfers: &[Transfer], alignments: &[Alignment], model: &Model) -> Vec<KnownBranch> {

@@ -4,9 +4,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::align::Aligner;
-use crate::evidence::Sources;
+use crate::evidence::{Combiner, Sources};
 use crate::infer;
-use crate::output::{self, Assembly, Carried, Solved};
+use crate::output::{self, Assembly, Carried, Solved, Written};
 use crate::profile::{FunctionProfile, Kind};
 use crate::tables::*;
 
@@ -15,16 +15,30 @@ const GUESS_DEPTH: usize = 8;
 
 pub struct Solver<'a, 'm> {
     pub aligner: Aligner<'a, 'm>,
-    pub sources: Sources<'a>,
+    pub sources: Sources<'m>,
+    pub watch: Option<Watch<'m>>,
 }
+
+/// Is shown all that is known of each graph that is solved, in no fixed order.
+pub type Watch<'a> = &'a (dyn Fn(&Combiner, &Odds) + Sync);
 
 impl Solver<'_, '_> {
     fn solve<'s>(&'s self, map: &'s BlockMap, entries: f64) -> Solved<'s> {
         let Aligner { old, callees, model, .. } = self.aligner;
         let edge_map = self.aligner.edge_map(map, entries);
         let evidence = self.sources.gather(map, &edge_map, entries);
-        let flow = infer::solve(&map.new, &evidence, old.total_weight, model);
-        Solved::new(map, edge_map, evidence, flow, callees, model)
+        let fitted = infer::fit(&map.new, &evidence, &model.costs);
+        let combiner = Combiner::new(&self.sources, map, &edge_map, &evidence, &fitted);
+        let odds = combiner.odds(if evidence.counting == Counting::SampledBlocks {
+            0.0
+        } else {
+            output::least_guess(old, model)
+        });
+        if let Some(watch) = self.watch {
+            watch(&combiner, &odds);
+        }
+        let flow = infer::follow(&map.new, &evidence, fitted, &odds, &model.odds);
+        Solved::new(map, edge_map, (evidence, odds), flow, callees, model)
     }
 
     pub fn carry(&self, &Transfer { old, new, .. }: &Transfer, alignment: Alignment) -> Carried {
@@ -32,7 +46,8 @@ impl Solver<'_, '_> {
         let is_simple = self.aligner.new.cfg(new).is_some_and(|cfg| cfg.is_simple);
         let mut carried = match alignment {
             Alignment::Unchanged(map) => {
-                let is_noisy = counting == Counting::SampledBranches && functions.block_count[old] > 1 && is_simple;
+                let is_noisy = counting == Counting::SampledBlocks
+                    || (counting == Counting::SampledBranches && functions.block_count[old] > 1 && is_simple);
                 let graphs = if is_noisy { self.aligner.in_place(&map, new) } else { None };
                 let smoothed = graphs.map(|graphs| self.solve(&graphs, functions.entries(old)).function(0));
                 Carried::unchanged(&map, new, smoothed, callees)
@@ -44,12 +59,9 @@ impl Solver<'_, '_> {
             Alignment::Changed(map) => Carried::changed(&self.solve(&map, functions.entries(old))),
             Alignment::NoCfg => Carried::entries_only(old, new, callees),
         };
-        if let Some((_, own)) = carried.profiles.first_mut() {
-            let entries = functions.counts.entries[old];
-            if counting == Counting::SampledBlocks {
-                own.entries = entries;
-            }
-            own.external_entries = functions.counts.external_entries[old].min(own.entries.max(entries));
+        if let Some((_, Written { counts: own, .. })) = carried.profiles.first_mut() {
+            let entries = own.entries.max(functions.counts.entries[old]);
+            own.external_entries = functions.counts.external_entries[old].min(entries);
         }
         carried
     }
@@ -58,7 +70,8 @@ impl Solver<'_, '_> {
     pub fn guess_callees(&self, assembly: &mut Assembly) -> f64 {
         let Aligner { old, new: functions, model, .. } = self.aligner;
         let has_counts = |it: &FunctionProfile| it.entries > 0 || it.blocks.iter().any(|block| block.weight() > 0);
-        let known: FxHashSet<_> = assembly.0.iter().filter(|(_, it)| has_counts(it)).map(|(&new, _)| new).collect();
+        let known: FxHashSet<_> =
+            assembly.0.iter().filter(|(_, it)| has_counts(&it.counts)).map(|(&new, _)| new).collect();
         let is_new = |new: &NewFn| !known.contains(new) && !functions.function(*new).is_plt_stub;
         let if_new = |callee: NewFn| Some(functions.target[callee]).filter(is_new);
         let (mut wave, mut guessed) = (output::arrivals(assembly.0.iter(), if_new), 0.0);
@@ -76,11 +89,11 @@ impl Solver<'_, '_> {
                         self.solve(&BlockMap::unpaired(FlowGraph::default(), graph), entries as f64).function(0),
                     );
                 }
-                (new, FunctionProfile::entered(entries, cfg))
+                (new, FunctionProfile::entered(entries, cfg).into())
             };
             let guesses: Vec<_> = wave.into_par_iter().map(guess).collect();
             wave = output::arrivals(guesses.iter().map(|(new, profile)| (new, profile)), if_new);
-            guessed += guesses.iter().map(|(_, profile)| profile.weight(Kind::Branches) as f64).sum::<f64>();
+            guessed += guesses.iter().map(|(_, profile)| profile.counts.weight(Kind::Branches) as f64).sum::<f64>();
             assembly.add(guesses, 1.0);
         }
         guessed

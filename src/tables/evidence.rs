@@ -9,6 +9,8 @@ pub struct Evidence {
     pub entries: f64,
     /// The highest count in the old function.
     pub largest: f64,
+    /// The old function's clock samples.
+    pub samples: f64,
     /// No block is paired.
     pub is_guess: bool,
     /// Because the old function had only an entry count.
@@ -39,6 +41,8 @@ pub struct NodeEvidence {
     pub side_out: f64,
     /// Whether the old block left its function.
     pub was_exit: bool,
+    /// The prior's log-odds of its taken edge, if it has been asked.
+    pub prior: Option<f32>,
     pub facts: BlockFacts,
 }
 
@@ -48,8 +52,6 @@ pub struct EdgeEvidence {
     pub mispredicted_share: f32,
     /// For an arm of a two-way branch, its log-odds against the other arm.
     pub log_odds: f32,
-    /// Whether those are an old branch's rather than the prior's.
-    pub has_old_odds: bool,
 }
 
 /// A count that flow should not pass, with the cost of each unit above it and below it.
@@ -73,10 +75,24 @@ pub struct BlockFacts {
     pub has_side_entry: bool,
     /// Of its two arms, one stays in a loop that the other leaves for code that goes on.
     pub decides_loop: bool,
+    /// The block before it falls through, and ends in padding: the compiler aligns what it takes to be hot.
+    pub is_fallen_into: bool,
+    pub is_padded: bool,
     pub predecessors: u32,
     pub loop_depth: u32,
     /// The header of the innermost loop around it, itself if it is one.
     pub header: u32,
+}
+
+/// What the new binary shows of how it was compiled: shares from 0 to 1, each higher with PGO.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Build {
+    /// Of the forward branches whose counts are known, those that mostly fall through.
+    pub falls_through: f32,
+    /// Of functions, those that start anywhere: what a profile calls cold is compiled for size.
+    pub unaligned: f32,
+    /// Of the jumps in profiled functions, those that go back: cold blocks are moved to the end.
+    pub jumps_back: f32,
 }
 
 pub fn probability(log_odds: f32) -> f32 {

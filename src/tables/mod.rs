@@ -11,7 +11,8 @@
 //! | [`BlockMap`], [`EdgeMap`] | pair of blocks; of edges and call sites | `align` | `evidence`, `output` |
 //! | [`Vote`], [`Transfer`] | pair of functions | `align` | `matching`, `evidence` |
 //! | [`Evidence`] | new block and edge | `evidence` | `infer` |
-//! | [`Flow`] | new block and edge | `infer` | `output` |
+//! | [`Odds`] | new edge | `evidence` | `infer`, `output` |
+//! | [`Flow`] | new block and edge | `infer` | `evidence`, `output` |
 //! | [`Placement`] | old block and its new place | `output` | `ledger` |
 
 mod anchors;
@@ -27,6 +28,7 @@ mod flow_graph;
 mod ids;
 mod matches;
 mod new_functions;
+mod odds;
 mod old_functions;
 mod placement;
 mod stubs;
@@ -37,13 +39,14 @@ pub use block_map::{Alignment, BlockMap, Pair};
 pub use callee_map::CalleeMap;
 pub use counts::{BlockCounts, Counting, Counts};
 pub use edge_map::{EdgeMap, EdgePairing, EdgePairs, KnownBranch};
-pub use evidence::{BlockFacts, Bound, EdgeEvidence, Evidence, NodeEvidence, Observation, probability};
+pub use evidence::{BlockFacts, Bound, Build, EdgeEvidence, Evidence, NodeEvidence, Observation, probability};
 pub use fingerprints::Fingerprints;
 pub use flow::Flow;
 pub use flow_graph::*;
 pub use ids::{Fid, NewFn, NewNode, OldFn, OldNode};
 pub use matches::{Match, Matches, Method, Stage};
 pub use new_functions::NewFunctions;
+pub use odds::{Doubt, Odds};
 pub use old_functions::OldFunctions;
 pub use placement::{Placement, Route};
 pub use unchanged::Unchanged;

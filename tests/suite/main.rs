@@ -5,6 +5,7 @@ mod binary;
 mod evaluate;
 mod help;
 mod lake;
+mod layers;
 mod matching;
 mod order;
 mod outputs;

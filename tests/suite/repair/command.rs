@@ -14,7 +14,7 @@ pub fn demo(target: &str, file: &str) -> PathBuf {
     repo("datasets/demo").join(target).join(file)
 }
 
-fn repair(binary: &Path, profile: &Path, output: &Path) -> Command {
+pub fn repair(binary: &Path, profile: &Path, output: &Path) -> Command {
     let mut command = profmatch();
     command.args(["repair", "--summary", "json", "--binary"]).arg(binary);
     command.arg("--profile").arg(profile).arg("--output").arg(output);
@@ -91,7 +91,8 @@ fn a_repair_says_so_and_is_never_called_fresh() {
     let origin =
         |path| std::fs::read_to_string(path).unwrap().lines().find(|line| line.contains("origin")).unwrap().to_owned();
     assert!(origin(&once).contains("repaired by profmatch from build") && origin(&once).contains("repairs 1"));
-    assert_eq!(origin(&back), origin(&once).replace("repairs 1", "repairs 2"));
+    assert!(origin(&back).ends_with("repairs 2'"));
+    assert_eq!(origin(&back).split(',').next(), origin(&once).split(',').next());
 }
 
 #[test]

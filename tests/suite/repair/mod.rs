@@ -2,5 +2,8 @@
 
 mod blocks;
 mod command;
+mod explain;
 mod merge;
 mod moved_code;
+mod properties;
+mod verdict;

@@ -1,0 +1,91 @@
+//! Trains the model's networks and calibrates its expected loss, on pairs of builds whose fresh profiles are the labels.
+//!
+//! Programs are dealt into folds, and each fold has a model that saw none of them. Those models give the outcomes that
+//! the forecast learns from, and every figure that is reported.
+
+mod calibrate;
+mod descent;
+mod file;
+mod trial;
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use descent::Example;
+use rayon::prelude::*;
+use trial::{Outcome, Trial};
+
+use crate::model::{Model, Network};
+use crate::support::{files, sorted_set};
+
+const BRANCH_STEPS: usize = 6000;
+const FORECAST_STEPS: usize = 1500;
+
+pub struct Training<'a> {
+    pub corpus: &'a Path,
+    pub pairs: &'a Path,
+    /// A model file, whose other weights are kept.
+    pub base: &'a str,
+    /// One for each program if `None`.
+    pub folds: Option<usize>,
+    /// Where to leave, for each program, the model that did not see it.
+    pub held_out: Option<&'a Path>,
+}
+
+/// Returns the text of the model that is trained on every program, and writes the held-out figures to `report`.
+pub fn train(training: &Training, report: &mut dyn Write) -> Result<String> {
+    let (base, trials): (Model, _) =
+        (serde_yaml::from_str(training.base)?, Trial::list(training.corpus, training.pairs)?);
+    let programs = sorted_set(trials.iter().map(|trial| trial.pair.program.as_str()).collect());
+    ensure!(programs.len() > 1, "{} has pairs of fewer than two programs", training.corpus.display());
+    let folds = training.folds.unwrap_or(usize::MAX).clamp(2, programs.len());
+    let fold_of = |trial: &Trial| programs.partition_point(|&program| program < trial.pair.program.as_str()) % folds;
+    // The last model holds no fold out.
+    let fit = |examples: &[Vec<Example>], held_out: usize, is_wanted: &dyn Fn(&Trial) -> bool, steps: usize| {
+        let seen = trials.iter().zip(examples).filter(|(trial, _)| fold_of(trial) != held_out && is_wanted(trial));
+        let seen: Vec<_> = seen.flat_map(|(_, examples)| examples).collect();
+        seen.first().map_or(Network::zeros(0), |first| descent::fit(&seen, first.inputs.len(), steps))
+    };
+
+    let branches: Vec<_> = trials.iter().map(|trial| trial.branches(&base)).collect::<Result<_>>()?;
+    let with_odds = |fold: usize| {
+        let mut model = base.clone();
+        model.networks.branches = fit(&branches, fold, &|trial| !trial.is_clock, BRANCH_STEPS);
+        model.networks.samples = fit(&branches, fold, &|trial| trial.is_clock, BRANCH_STEPS / 2);
+        model
+    };
+    let mut models: Vec<_> = (0..folds + 1).into_par_iter().with_max_len(1).map(with_odds).collect();
+
+    let outcome = |trial: &Trial| trial.outcome(&models[fold_of(trial)]);
+    let mut outcomes: Vec<Outcome> = trials.iter().map(outcome).collect::<Result<_>>()?;
+    let functions: Vec<_> = outcomes.iter().map(Outcome::examples).collect();
+    models.par_iter_mut().enumerate().for_each(|(fold, model)| {
+        model.networks.forecast = fit(&functions, fold, &|_| true, FORECAST_STEPS);
+    });
+    for (trial, outcome) in trials.iter().zip(&mut outcomes) {
+        let network = &models[fold_of(trial)].networks.forecast;
+        outcome.functions.iter_mut().for_each(|(forecast, _)| forecast.predict(network));
+    }
+    let points: Vec<_> =
+        outcomes.iter().map(|outcome| calibrate::Point::of(outcome, base.output.harm_margin)).collect();
+    for (fold, model) in models.iter_mut().enumerate() {
+        let seen = trials.iter().zip(&points).filter(|(trial, _)| fold_of(trial) != fold && trial.thinning == 1);
+        model.calibration = calibrate::fit(&seen.map(|(_, &point)| point).collect::<Vec<_>>());
+    }
+
+    writeln!(report, "pair\tset\told_binary\tthinning\tloss\texpected_loss\tloss_if_all_laid_out\tedge_error")?;
+    for ((trial, outcome), point) in trials.iter().zip(&outcomes).zip(&points) {
+        let Trial { pair, has_old_binary, thinning, .. } = trial;
+        let (expected, all) = (point.expected(&models[fold_of(trial)].calibration), outcome.loss(f32::MAX));
+        let figures = format!("{:.4}\t{expected:.4}\t{all:.4}\t{:.4}", point.loss, outcome.total.edge_error);
+        writeln!(report, "{}\t{}\t{has_old_binary}\t{thinning}\t{figures}", pair.pair, pair.set)?;
+    }
+    if let Some(folder) = training.held_out {
+        for (at, program) in programs.iter().enumerate() {
+            let text = file::text(training.base, &models[at % folds], &programs);
+            files::write_whole(&folder.join(format!("{program}.yaml")), |out| out.write_all(text.as_bytes()))?;
+        }
+    }
+    Ok(file::text(training.base, &models[folds], &programs))
+}

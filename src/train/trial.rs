@@ -1,0 +1,174 @@
+//! One pair of builds, repaired in one way, and what its fresh profile says of the result.
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+
+use super::descent::Example;
+use crate::evaluate::{self, Tally};
+use crate::evidence::Combiner;
+use crate::layout;
+use crate::ledger::Rows;
+use crate::model::Model;
+use crate::output::Forecast;
+use crate::profile::{self, Builds, Kind, Profile};
+use crate::repair::{self, Inputs, ProfileFiles, Repair, Settings};
+use crate::tables::Odds;
+
+/// The hottest of each trial.
+const MOST_BRANCHES: usize = 2500;
+const MOST_FUNCTIONS: usize = 300;
+/// An example weighs this power of its share of the true counts. At 1, a few hot loops would be all that is learnt.
+const HEAT: f64 = 0.4;
+
+/// A row of the list of pairs.
+#[derive(Clone, Deserialize)]
+pub struct Pair {
+    pub pair: String,
+    old: PathBuf,
+    new: PathBuf,
+    pub set: String,
+    pub program: String,
+}
+
+pub struct Trial {
+    pub pair: Pair,
+    pub has_old_binary: bool,
+    /// Only one in so many counts of the profile is kept.
+    pub thinning: u64,
+    pub is_clock: bool,
+}
+
+pub struct Outcome {
+    /// Each forecast with what came of its function's counts.
+    pub functions: Vec<(Forecast, Tally)>,
+    pub total: Tally,
+    pub dropped: f64,
+}
+
+impl Trial {
+    /// Each pair whose builds are in the corpus, alone and with its old binary; clock samples also thinned.
+    pub fn list(corpus: &Path, pairs: &Path) -> Result<Vec<Self>> {
+        let mut trials = Vec::new();
+        for row in csv::ReaderBuilder::new().delimiter(b'\t').from_path(pairs)?.deserialize() {
+            let row: Pair = row?;
+            let pair = Pair { old: corpus.join(&row.old), new: corpus.join(&row.new), ..row };
+            if !pair.old.is_dir() || !pair.new.is_dir() {
+                continue;
+            }
+            let is_clock = pair.set.ends_with("clock");
+            let ways = [(false, 1), (true, 1), (true, 10), (true, 100)];
+            for &(has_old_binary, thinning) in &ways[..if is_clock { 4 } else { 2 }] {
+                trials.push(Self { pair: pair.clone(), has_old_binary, thinning, is_clock });
+            }
+        }
+        Ok(trials)
+    }
+
+    /// The doubtful branches that ran, with their true odds.
+    pub fn branches(&self, model: &Model) -> Result<Vec<Example>> {
+        let (inputs, truth) = self.open()?;
+        let (accepted, found) = (layout::accept(&inputs.binary, &truth), Mutex::new(Vec::new()));
+        let total = truth.weight() as f64;
+        let collect = |combiner: &Combiner, _: &Odds| {
+            let graph = &combiner.map.new;
+            let example = |node| {
+                let function =
+                    accepted.function(graph.instance_of(node).function.into()).filter(|it| it.cfg.is_simple)?;
+                let edges = &function.cfg.blocks[graph.nodes[node].block as usize].edges;
+                let &[taken, other] = &function.counts.as_ref()?.edges[crate::binary::rows(edges)] else { return None };
+                let share = (taken + other) as f64 / total;
+                (share > 1e-7 && combiner.is_doubtful(node)).then(|| Example {
+                    inputs: combiner.inputs(node).as_slice().into(),
+                    targets: (taken as f32 / (taken + other) as f32, None),
+                    weight: share.powf(HEAT) as f32,
+                })
+            };
+            let examples: Vec<_> = graph.nodes.ids().filter_map(example).collect();
+            found.lock().expect("no holder panics").extend(examples);
+        };
+        self.repair(
+            &inputs,
+            Settings { options: &Default::default(), rows: Rows::Functions, model, watch: Some(&collect) },
+        )?;
+        let mut examples = found.into_inner().expect("no holder panics");
+        let key = |it: &Example| {
+            [it.weight, it.targets.0].into_iter().chain(it.inputs.clone()).map(f32::to_bits).collect::<Vec<_>>()
+        };
+        examples.sort_by_cached_key(|example| std::cmp::Reverse(key(example)));
+        examples.truncate(MOST_BRANCHES);
+        Ok(examples)
+    }
+
+    /// What comes of laying out every function by its repaired counts.
+    pub fn outcome(&self, model: &Model) -> Result<Outcome> {
+        let (inputs, truth) = self.open()?;
+        let repair =
+            self.repair(&inputs, Settings { options: &Default::default(), rows: Rows::Functions, model, watch: None })?;
+        let evaluation = evaluate::evaluate(&inputs.binary, &truth, &repair.all_counts())?;
+        let tallies: rustc_hash::FxHashMap<_, _> = evaluation.functions.into_iter().collect();
+        let with_tally = |it: &Forecast| (it.clone(), tallies.get(&it.function.into()).copied().unwrap_or_default());
+        let totals = repair.ledger.totals();
+        let dropped = totals.dropped as f64 / totals.total().max(1) as f64;
+        Ok(Outcome { functions: repair.forecasts.iter().map(with_tally).collect(), total: evaluation.total, dropped })
+    }
+
+    fn repair(&self, inputs: &Inputs, settings: Settings) -> Result<Repair> {
+        repair::repair_using(&inputs.binary, &inputs.sources, settings).with_context(|| self.pair.pair.clone())
+    }
+
+    fn open(&self) -> Result<(Inputs, Profile)> {
+        let Pair { old, new, .. } = &self.pair;
+        let stale = Some(old.join("profile.yaml")).filter(|yaml| yaml.exists()).unwrap_or(old.join("profile.fdata"));
+        let old_binary = self.has_old_binary.then(|| old.join("binary"));
+        let files = ProfileFiles { profiles: vec![stale], old_binary, ..Default::default() };
+        let mut inputs = Inputs::open(&new.join("binary"), &[files], &Default::default())?;
+        thin(&mut inputs.sources[0].loaded.profile, self.thinning);
+        let builds = Builds { new: &inputs.binary, old: None, bolted: None };
+        let truth = profile::load(&[new.join("profile.yaml")], builds)?.profile;
+        Ok((inputs, truth))
+    }
+}
+
+impl Outcome {
+    pub fn examples(&self) -> Vec<Example> {
+        let example = |(forecast, tally): &(Forecast, Tally)| {
+            let share = |saved: u64| (saved as f64 / tally.true_branches as f64).min(1.0) as f32;
+            let [gain, loss] =
+                [tally.taken_before, tally.taken].map(|taken| share(taken.saturating_sub(tally.taken_fresh)));
+            let weight = (tally.true_branches as f64 / self.total.true_branches as f64).powf(2.0 * HEAT) as f32;
+            Example { inputs: forecast.inputs.into(), targets: (gain, Some(loss)), weight }
+        };
+        let mut examples: Vec<_> =
+            self.functions.iter().filter(|(_, tally)| tally.true_branches > 0).map(example).collect();
+        examples.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        examples.truncate(MOST_FUNCTIONS);
+        examples
+    }
+
+    /// The share of the gain that is lost, where the functions forecast to come to harm keep their layout.
+    pub fn loss(&self, margin: f32) -> f64 {
+        let withheld = self.functions.iter().filter(|(forecast, _)| forecast.is_harmful(margin));
+        let change: f64 = withheld.map(|(_, tally)| tally.taken_before as f64 - tally.taken as f64).sum();
+        let Tally { taken_before, taken_fresh, taken, .. } = self.total;
+        (taken as f64 + change - taken_fresh as f64) / (taken_before as f64 - taken_fresh as f64).max(1.0)
+    }
+}
+
+/// Keeps each clock sample with a chance of one in `factor`.
+fn thin(profile: &mut Profile, factor: u64) {
+    if profile.header.kind != Kind::Samples || factor == 1 {
+        return;
+    }
+    let mut draws = (0u64..).map(|draw| xxhash_rust::xxh3::xxh3_64(&draw.to_le_bytes()));
+    for function in &mut profile.functions {
+        for block in &mut function.blocks {
+            block.samples =
+                draws.by_ref().take(block.samples as usize).filter(|draw| draw % factor == 0).count() as u64;
+        }
+        function.blocks.retain(|block| block.samples > 0);
+    }
+    profile.functions.retain(|function| !function.blocks.is_empty());
+}
