@@ -27,6 +27,7 @@ pub(super) struct RepairJob {
     pub clusters: Option<ClusterFiles>,
     pub samples: Option<SampleFiles>,
     pub output_format: OutputFormat,
+    pub pgo: bool,
     pub all_functions: bool,
     pub matching: MatchOptions,
     pub bolt_version: Option<u32>,

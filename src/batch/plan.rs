@@ -107,6 +107,7 @@ impl Planner<'_> {
             clusters,
             samples,
             output_format: spec.output_format,
+            pgo: spec.pgo,
             all_functions: spec.all_functions,
             matching: spec.matching.clone(),
             bolt_version: spec.opening.bolt_version,

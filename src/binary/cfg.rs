@@ -137,6 +137,17 @@ pub enum Memory {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct BlockHash(pub u64);
 
+impl Callee {
+    /// The function that the call is sure to reach.
+    pub(crate) fn function(self) -> Option<FuncId> {
+        match self {
+            Self::Direct { function, .. } => Some(function),
+            Self::Slot { function, .. } => function,
+            Self::Indirect => None,
+        }
+    }
+}
+
 impl BlockHash {
     /// The block's offset in its function, cut to 16 bits.
     pub fn offset(self) -> u16 {

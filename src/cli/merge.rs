@@ -26,7 +26,7 @@ pub struct Args {
 struct Builds(Vec<ProfileFiles>);
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    args.target.repair(&join_equal_builds(args.builds.0))
+    args.target.repair(&join_equal_builds(args.builds.0), super::repair::save_for_bolt)
 }
 
 /// Profiles with one old binary, weight and format are summed first, and repaired once.

@@ -8,6 +8,7 @@ mod merge;
 mod options;
 mod order;
 mod outputs;
+mod pgo;
 mod publish;
 mod repair;
 mod report;
@@ -41,6 +42,7 @@ enum Command {
     Report(report::Args),
     Repair(repair::Args),
     Merge(merge::Args),
+    Pgo(pgo::Args),
     Evaluate(evaluate::Args),
     Explain(explain::Args),
     Functions(functions::Args),
@@ -88,6 +90,7 @@ fn run(matches: &clap::ArgMatches) -> anyhow::Result<ExitCode> {
         Command::Report(args) => report::run(args),
         Command::Repair(args) => repair::run(args),
         Command::Merge(args) => merge::run(args),
+        Command::Pgo(args) => pgo::run(args),
         Command::Evaluate(args) => evaluate::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Functions(args) => functions::run(args),

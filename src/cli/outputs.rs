@@ -11,9 +11,10 @@ use crate::support::files;
 const OUTPUTS: [&str; 2] = ["output", "output_order"];
 
 /// The command, output and input that hold the same kind of file, so that one may update the other in place.
-const UPDATES: [[&str; 3]; 5] = [
+const UPDATES: [[&str; 3]; 6] = [
     ["repair", "output", "profile"],
     ["merge", "output", "profile"],
+    ["pgo", "output", "profile"],
     ["order", "output", "stale_order"],
     ["repair", "output", "clusters"],
     ["repair", "output_order", "symbol_order"],

@@ -1,14 +1,14 @@
 //! `profmatch repair`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
 
 use super::options::Matching;
 
-use crate::profile;
-use crate::repair::{self, ProfileFiles, Repair, Rows, Settings, Verdict};
+use crate::profile::{self, Profile};
+use crate::repair::{self, Inputs, ProfileFiles, Repair, Rows, Settings, Verdict};
 use crate::support::files;
 use crate::support::timing::{self, phase};
 
@@ -16,7 +16,7 @@ use crate::support::timing::{self, phase};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  profmatch repair --binary app --profile last-week.yaml --output app.yaml")]
 pub struct Args {
-    /// The profile: BOLT YAML, fdata, pre-aggregated text, perf.data or its text. Several files of one build are summed
+    /// The profile: BOLT YAML, fdata, pre-aggregated text, perf.data or its text, or an LLVM sample profile. Several files of one build are summed
     #[arg(long, value_name = "P", required = true, num_args = 1..)]
     profile: Vec<PathBuf>,
     /// The build that was profiled, before BOLT
@@ -59,21 +59,37 @@ enum Summary {
     Json,
 }
 
+/// Writes a repaired profile in some format.
+type Save = fn(&Profile, &Inputs, &Path) -> Result<()>;
+
 pub fn run(args: Args) -> Result<ExitCode> {
-    let Args { profile: profiles, old_binary, bolted_binary, target } = args;
-    target.repair(&[ProfileFiles { profiles, old_binary, bolted_binary, weight: None }])
+    args.run_with(save_for_bolt)
+}
+
+pub fn save_for_bolt(profile: &Profile, inputs: &Inputs, path: &Path) -> Result<()> {
+    if !profile::is_fdata(path) {
+        super::warn(inputs.assumed_release.as_slice());
+    }
+    profile::save(profile, &inputs.binary, path, inputs.bolt_version)
+}
+
+impl Args {
+    pub fn run_with(self, save: Save) -> Result<ExitCode> {
+        let Self { profile: profiles, old_binary, bolted_binary, target } = self;
+        target.repair(&[ProfileFiles { profiles, old_binary, bolted_binary, weight: None }], save)
+    }
 }
 
 impl Target {
-    pub fn repair(&self, recordings: &[ProfileFiles]) -> Result<ExitCode> {
+    pub fn repair(&self, recordings: &[ProfileFiles], save: Save) -> Result<ExitCode> {
         if self.timings {
             timing::enable();
         }
         // From inside the pool, each of the many short parallel steps starts without waking a thread.
-        rayon::scope(|_| self.repair_and_save(recordings))
+        rayon::scope(|_| self.repair_and_save(recordings, save))
     }
 
-    fn repair_and_save(&self, recordings: &[ProfileFiles]) -> Result<ExitCode> {
+    fn repair_and_save(&self, recordings: &[ProfileFiles], save: Save) -> Result<ExitCode> {
         let inputs = phase("read inputs", || self.matching.inputs(&self.binary, recordings))?;
         let (options, rows) = (&self.matching.match_options(), Rows::Functions);
         let repair = match &self.model {
@@ -85,10 +101,7 @@ impl Target {
         };
         super::warn(&repair.warnings);
         if repair.refusal().is_none() {
-            if !profile::is_fdata(&self.output) {
-                super::warn(inputs.assumed_release.as_slice());
-            }
-            phase("write", || profile::save(&repair.profile, &inputs.binary, &self.output, inputs.bolt_version))?;
+            phase("write", || save(&repair.profile, &inputs, &self.output))?;
         }
         if let Some(Summary::Json) = self.summary {
             super::print(|out| writeln!(out, "{}", summary(&repair)))?;

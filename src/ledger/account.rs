@@ -176,6 +176,16 @@ fn drop_unplaced(ledger: &mut Ledger, unplaced: &[(String, u64)]) {
     }));
 }
 
+/// The counts of these functions were carried from other source lines as they were read, so none is exact.
+pub fn mark_moved(ledger: &mut Ledger, names: &[String]) {
+    let moved: rustc_hash::FxHashSet<&str> = names.iter().map(String::as_str).collect();
+    for row in
+        ledger.functions.iter_mut().filter(|row| row.old_name.as_deref().is_some_and(|name| moved.contains(name)))
+    {
+        row.weight.matched += std::mem::take(&mut row.weight.exact);
+    }
+}
+
 /// Adds what only the summed output shows: its blocks' counts and the functions that are new in it.
 pub fn close(ledger: &mut Ledger, output: &Profile) {
     let row_of = |id: FuncId| output.functions.binary_search_by_key(&Fid::of(id).0, |function| function.id).ok();

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::bad_files::BadFiles;
 use super::fdata::{self, Fdata};
 use super::input::{Input, Waiting};
+use super::llvm_sample::{self, SampleProfile};
 use super::perf::{self, Image};
 use super::traces::Traces;
 use super::{Builds, Loaded, Profile, Sampled, aggregated, place, sum, text, yaml};
@@ -22,6 +23,9 @@ pub struct Parsed {
     /// Not read yet, since their addresses mean nothing without the binary.
     waiting: Vec<(PathBuf, Waiting, AddressReader)>,
     traces: Option<(PathBuf, Traces)>,
+    /// By source line, and then as [`Self::place_samples`] has put them on blocks.
+    samples: Option<(PathBuf, SampleProfile)>,
+    placed_samples: Option<(PathBuf, Loaded)>,
     bad_files: BadFiles,
     warnings: Vec<Problem>,
 }
@@ -33,6 +37,7 @@ enum Content {
     Fdata(Fdata),
     Addresses(Waiting, AddressReader),
     Traces(Traces),
+    Samples(SampleProfile),
 }
 
 /// Reads and sums the files of one build, in any format.
@@ -58,12 +63,17 @@ fn read_file(path: &Path, warnings: &mut Vec<Problem>) -> Result<Content, Proble
     if perf::is_certain(start) {
         return Ok(Content::Addresses(input.set_aside(), perf::traces));
     }
+    if let Some(problem) = llvm_sample::refusal(start) {
+        return Err(problem);
+    }
     if yaml::recognises(first_line) {
         return Ok(Content::Yaml(yaml::read(&input.into_text()?)?));
     }
     text::check_line_ends(first_line)?;
     if fdata::recognises(first_line) {
         Ok(Content::Fdata(Fdata::read(&input.into_text()?, warnings)?))
+    } else if llvm_sample::recognises(first_line) {
+        Ok(Content::Samples(llvm_sample::read(&input.into_text()?, warnings)?))
     } else if aggregated::recognises(first_line) {
         Ok(Content::Addresses(input.set_aside(), aggregated::read))
     } else if perf::recognises(start) {
@@ -88,6 +98,7 @@ fn add_to<T>(
 
 fn add_loaded(total: &mut Loaded, part: Loaded) -> Result<(), Problem> {
     total.unplaced.extend(part.unplaced);
+    total.moved.extend(part.moved);
     sum::add(&mut total.profile, part.profile)
 }
 
@@ -126,6 +137,9 @@ impl Parsed {
             }
             Ok(Content::Fdata(fdata)) => add_to(&mut self.fdata, path, fdata, Fdata::add)?,
             Ok(Content::Traces(traces)) => add_to(&mut self.traces, path, traces, Traces::add)?,
+            Ok(Content::Samples(more)) => {
+                self.samples.get_or_insert_with(|| (path.to_owned(), Default::default())).1.add(more)
+            }
             Ok(Content::Addresses(input, reader)) => self.waiting.push((path.to_owned(), input, reader)),
             Err(problem) => self.bad_files.push(problem.in_file(path)),
         }
@@ -141,7 +155,22 @@ impl Parsed {
         self.yaml.as_ref().map(|(path, loaded)| (path.as_path(), &loaded.profile))
     }
 
+    /// Puts any sample profile on blocks, which takes the alignment of source lines.
+    pub(crate) fn place_samples(
+        &mut self,
+        place: impl FnOnce(&SampleProfile) -> Result<Loaded, Problem>,
+    ) -> Result<()> {
+        if let Some((path, samples)) = self.samples.take() {
+            self.placed_samples = Some((path, place(&samples)?));
+        }
+        Ok(())
+    }
+
     pub(crate) fn resolve(mut self, builds: Builds) -> Result<Loaded> {
+        if let Some((path, _)) = &self.samples {
+            let (cause, remedy) = ("is a sample profile, which has no blocks", "convert it with `profmatch repair`");
+            return Err(Problem::new("unsupported_profile", cause, remedy).in_file(path).into());
+        }
         let bolted = if self.waiting.is_empty() { None } else { builds.bolted };
         let sampled = Sampled::open(builds.old.unwrap_or(builds.new), bolted)?;
         if !self.waiting.is_empty() {
@@ -160,8 +189,9 @@ impl Parsed {
             None => (path, Ok(place::by_name(fdata.into_records(), builds.new))),
         });
         let traces = self.traces.take().map(|(path, traces)| (path, traces.place(&sampled)));
+        let samples = self.placed_samples.take().map(|(path, loaded)| (path, Ok(loaded)));
         let mut total = None;
-        for (path, part) in [yaml, fdata, traces].into_iter().flatten() {
+        for (path, part) in [yaml, fdata, traces, samples].into_iter().flatten() {
             let mut part = part.map_err(|problem| problem.in_file(&path))?;
             self.warn(&path, std::mem::take(&mut part.warnings));
             add_to(&mut total, &path, part, add_loaded)?;

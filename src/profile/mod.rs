@@ -9,6 +9,7 @@ mod build_id;
 mod counts;
 mod fdata;
 mod input;
+pub mod llvm_sample;
 mod load;
 mod model;
 mod numbers;
@@ -52,6 +53,8 @@ pub struct Loaded {
     pub profile: Profile,
     /// Weight that fits no block or edge, by the name of its function. The ledger counts it as dropped.
     pub unplaced: Vec<(String, u64)>,
+    /// The functions whose counts were recorded on other source lines than they have now, and so are not exact.
+    pub moved: Vec<String>,
     pub warnings: Vec<Problem>,
 }
 

@@ -21,8 +21,11 @@ pub fn unknown_format(start: &[u8], offset: usize) -> Problem {
         }
         _ => {
             let cause = format!("not a profile: it starts with {}", excerpt(&start[offset..]));
-            problem(&cause, "give BOLT's YAML, fdata or pre-aggregated text, perf.data, or text from perf script")
-                .at_line(line_at(start, offset))
+            problem(
+                &cause,
+                "give BOLT's YAML, fdata or pre-aggregated text, perf.data or its text, or a sample profile",
+            )
+            .at_line(line_at(start, offset))
         }
     }
 }

@@ -9,7 +9,7 @@ use super::source::Source;
 use crate::align::{Aligner, Inliner, votes};
 use crate::binary::Binary;
 use crate::evidence::{self, Prior, SameCode, SourceLines, Sources};
-use crate::ledger::{Accountant, Ledger, Rows};
+use crate::ledger::{self, Accountant, Ledger, Rows};
 use crate::matching::{self, MatchOptions, Scorer};
 use crate::model::Model;
 use crate::output::{self, Assembly, Carried};
@@ -80,12 +80,13 @@ pub fn carry(new: &NewFunctions, source: &Source, settings: Settings) -> Result<
             .collect()
     });
     let (mut assembly, placements, mut inferred) = add_up(&transfers, carried, old.fid.len());
-    // A function without samples is cold enough to leave out.
-    if !is_fresh && counting != Counting::SampledBlocks {
+    // A function without clock samples is cold enough to leave out.
+    if (!is_fresh || !source.loaded.moved.is_empty()) && counting != Counting::SampledBlocks {
         inferred += phase("infer new functions", || solver.guess_callees(&mut assembly));
     }
     let accountant = Accountant { old, new, matches, rows, weights: &model.ledger };
     let mut ledger = phase("ledger", || accountant.account(placements, &source.loaded.unplaced));
+    ledger::mark_moved(&mut ledger, &source.loaded.moved);
     ledger.weight_inferred = inferred as u64;
     Ok(Carry { assembly, ledger, build, warning })
 }

@@ -143,7 +143,10 @@ impl Opened {
 }
 
 impl Source {
-    fn resolve(parsed: Parsed, recording: &ProfileFiles, old_binary: Option<Binary>, new: &Binary) -> Result<Self> {
+    fn resolve(mut parsed: Parsed, recording: &ProfileFiles, old_binary: Option<Binary>, new: &Binary) -> Result<Self> {
+        parsed.place_samples(|samples| {
+            crate::source::place_sample_profile(samples, old_binary.as_ref().unwrap_or(new))
+        })?;
         let mut loaded =
             parsed.resolve(Builds { new, old: old_binary.as_ref(), bolted: recording.bolted_binary.as_deref() })?;
         loaded.warnings.extend(undecoded_functions(&loaded.profile, new));

@@ -49,13 +49,22 @@ impl Context {
             Some(call) => shared_depth == depth && call.is_some_and(|call| !inlined.contains(&(call, new.graph.name))),
         };
         let mut instances: Vec<Instance> = usable().filter(is_called_here).collect();
-        let is_same_symbol = |instance: &Instance| counts.function(instance).code.graph.symbol == new.graph.symbol;
-        if shared_depth == depth && instances.iter().any(is_same_symbol) {
-            instances.retain(|instance| is_same_symbol(instance) || caller(instance, depth).is_some());
+        let likeness = |instance: &Instance| counts.function(instance).code.graph.symbol.likeness(new.graph.symbol);
+        if shared_depth == depth {
+            let best = instances.iter().map(likeness).max();
+            instances.retain(|instance| Some(likeness(instance)) == best || caller(instance, depth).is_some());
         }
         let is_shared = !instances.is_empty();
         if !is_shared {
             instances.extend(usable());
+        }
+        // A line may have several calls to one function, which the same compiler gives the same columns again.
+        let is_same_call = |instance: &Instance| {
+            let ours = new.graph.call_columns(site).take(shared_depth);
+            ours.eq(counts.function(instance).code.graph.call_columns(instance.site).take(shared_depth))
+        };
+        if instances.iter().any(is_same_call) {
+            instances.retain(is_same_call);
         }
         instances.sort_by(|a, b| b.runs.total_cmp(&a.runs));
         instances.truncate(MOST_INSTANCES);

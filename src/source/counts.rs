@@ -3,11 +3,12 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::build::Graphs;
 use super::dominators::Dominators;
 use super::drift::LineTable;
 use super::features::Described;
 use super::flow::{self, Flow};
-use super::graph::{Graphs, Part, SourceGraph};
+use super::graph::{Part, SourceGraph};
 use crate::binary::{Binary, FuncId};
 use crate::profile::{FunctionProfile, Profile};
 

@@ -33,6 +33,8 @@ const MOST_HOLDERS: usize = 8;
 /// How many shifts a line proposes, and to how many lines before it.
 const PROPOSALS: usize = 3;
 const LOOK_AHEAD: usize = 6;
+/// Lines further apart than this move on their own.
+const FAR: u32 = 500;
 
 // In units of likeness. Shifts change by a little where lines were edited, and by a lot where code was moved.
 const SMALL_CHANGE: f32 = 0.5;
@@ -73,6 +75,12 @@ impl LineTable {
 
     pub fn row(&self, line: Line) -> Option<u32> {
         self.lines.binary_search(&line).ok().map(|row| row as u32)
+    }
+
+    /// Whether a line is far from the one before it in its scope, as line 0 is among a sample profile's offsets.
+    pub fn is_lonely(&self, row: usize) -> bool {
+        let (line, before) = (self.lines[row], self.lines[row.saturating_sub(1)]);
+        before.scope == line.scope && line.number - before.number > FAR
     }
 
     fn marks(&self, row: usize) -> &[u32] {
@@ -205,12 +213,16 @@ impl<'a> Aligner<'a> {
     /// For each line, the shifts that would put it on the old lines most like it.
     fn proposals(&self, new: &LineTable, rows: Range<usize>, lines: &[Weighed]) -> Vec<Vec<Shift>> {
         let namesakes = self.old.rows_like(new.lines[rows.start].scope);
+        let lonely: Vec<usize> = namesakes.clone().filter(|&row| self.old.is_lonely(row)).take(MOST_HOLDERS).collect();
         let mut by_mark: Vec<(u32, u32)> =
             namesakes.flat_map(|row| self.old.marks(row).iter().map(move |&mark| (mark, row as u32))).collect();
         by_mark.sort_unstable();
         let propose = |(row, weighed): (usize, &Weighed)| {
             let mut holders: Vec<u32> = new.marks(row).iter().flat_map(|&mark| few_rows(&by_mark, mark)).collect();
             holders.extend(new.signatures(row).flat_map(|signature| few_rows(&self.by_signature, signature)));
+            if new.is_lonely(row) {
+                holders.extend(lonely.iter().map(|&row| row as u32));
+            }
             holders.sort_unstable();
             holders.dedup();
             let mut scored: Vec<(f32, Shift)> = Vec::new();
@@ -291,6 +303,8 @@ impl<'a> Aligner<'a> {
 fn price(from: Shift, to: Shift, gap: u32) -> f32 {
     if from == to {
         0.0
+    } else if gap > FAR && from.scope == to.scope {
+        HAS_CODE
     } else if from.scope == to.scope && from.lines.abs_diff(to.lines) <= 30 + gap {
         let keeps_order = i64::from(to.lines) + i64::from(gap) > i64::from(from.lines);
         if keeps_order { SMALL_CHANGE } else { SMALL_CHANGE + BACKWARDS }

@@ -6,11 +6,11 @@ use super::graph::{Part, SourceGraph, Step};
 
 // The weight of each fact about an instruction. A fact "on its line" is paired with the line.
 const LINE: f32 = 1.0;
-const COLUMN: f32 = 0.8;
-const FIELD_ON_LINE: f32 = 0.6;
-const CONSTANT_ON_LINE: f32 = 0.6;
-const CALLEE_ON_LINE: f32 = 1.0;
-const FIELD: f32 = 0.25;
+const COLUMN: f32 = 0.36;
+const FIELD_ON_LINE: f32 = 0.9;
+const CONSTANT_ON_LINE: f32 = 0.9;
+const CALLEE_ON_LINE: f32 = 1.5;
+const FIELD: f32 = 0.84;
 const CONSTANT: f32 = 0.25;
 const CALLEE: f32 = 0.6;
 
@@ -23,9 +23,9 @@ const BEFORE_TEST: f32 = 0.6;
 const TEST_DECAY: f32 = 0.7;
 
 // Along an arm, what is left of a block's weight after a block of work and after a branch.
-const PAST_WORK: f32 = 0.8;
+const PAST_WORK: f32 = 0.53;
 const PAST_BRANCH: f32 = 0.6;
-const FAINTEST: f32 = 0.12;
+const FAINTEST: f32 = 0.08;
 /// No arm is followed through more blocks.
 const ARM_BLOCKS: usize = 12;
 

@@ -22,6 +22,7 @@
 //! # anyhow::Ok(())
 //! ```
 
+mod build;
 mod contexts;
 mod counts;
 mod dominators;
@@ -36,6 +37,7 @@ mod reader;
 mod reading;
 mod relation;
 mod runs;
+mod samples;
 #[cfg(test)]
 mod tests;
 mod twins;
@@ -44,3 +46,4 @@ mod weigh;
 pub use counts::SourceCounts;
 pub use reader::SourceReader;
 pub use reading::{BlockCount, BlockReading, BranchOdds, Method, Reading, Trust};
+pub use samples::{check_inlining, place_sample_profile, to_sample_profile};

@@ -5,11 +5,12 @@ use std::cell::OnceCell;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::build::Graphs;
 use super::contexts::{Context, InlinedCalls};
 use super::counts::SourceCounts;
 use super::drift::{Aligner, LineTable, Origin};
 use super::features::Described;
-use super::graph::{Graphs, Line, Part, SourceGraph};
+use super::graph::{Line, Part, SourceGraph};
 use super::reading::{BlockReading, Reading};
 use super::{odds, runs};
 use crate::binary::{Binary, FuncId};
@@ -83,7 +84,7 @@ impl<'a> Aligned<'a> {
 
     pub fn read(&self, graph: SourceGraph) -> Reading {
         let target = self.target(graph);
-        let entries = runs::entries(&target, &self.gained_calls);
+        let entries = self.entries(&target);
         let counter = runs::Counter::new(&target, entries);
         let counts: Vec<_> = (0..target.code.graph.nodes.len() as u32).map(|node| counter.block(node)).collect();
         let odds = odds::of_branches(&target, &counts);
@@ -93,7 +94,16 @@ impl<'a> Aligned<'a> {
         }
     }
 
-    fn target(&self, graph: SourceGraph) -> Target<'_> {
+    pub fn entries(&self, target: &Target) -> Option<f64> {
+        runs::entries(target, &self.gained_calls)
+    }
+
+    /// For a line of the expected functions.
+    pub fn origin(&self, line: Line) -> Option<Origin> {
+        self.origins[self.lines.row(line)? as usize]
+    }
+
+    pub fn target(&self, graph: SourceGraph) -> Target<'_> {
         let origins = self.origins_of(&graph);
         Target {
             counts: self.counts,

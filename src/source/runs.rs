@@ -50,13 +50,14 @@ pub fn entries(target: &Target, gained_calls: &FxHashMap<u32, f64>) -> Option<f6
     }
     let rows = target.counts.by_name.get(&graph.name).map_or(&[][..], Vec::as_slice);
     let namesakes = rows.iter().map(|&row| &target.counts.functions[row as usize]);
-    let (mut own, mut all) = (None, 0.0);
-    for old in namesakes.filter(|old| !old.code.graph.is_fragment) {
-        all += old.flow.entries;
-        if old.code.graph.symbol == graph.symbol {
-            *own.get_or_insert(0.0) += old.flow.entries;
-        }
-    }
+    let namesakes = namesakes.filter(|old| !old.code.graph.is_fragment);
+    let likeness = |old: &Counted| old.code.graph.symbol.likeness(graph.symbol);
+    let best = namesakes.clone().map(likeness).max().unwrap_or(0);
+    // The only old function of its plain name is this one, with other parameters.
+    let is_only_one = rows.len() == 1 && target.known_sites(0).next().is_some();
+    let is_own = |old: &&Counted| likeness(old) == best && (best > 0 || is_only_one);
+    let own = namesakes.clone().filter(is_own).map(|old| old.flow.entries).reduce(|sum, entries| sum + entries);
+    let all: f64 = namesakes.map(|old| old.flow.entries).sum();
     // Calls are known by plain names only, so overloads share a change by their old counts.
     match (own, gained_calls.get(&graph.name)) {
         (Some(own), Some(gained)) if all > 0.0 => Some((own + gained * own / all).max(0.0)),
@@ -89,11 +90,8 @@ impl<'a> Counter<'a> {
         let work = steps.filter(|step| !matches!(step.part, Part::Copy | Part::InlinedCall));
         let mut locations: Vec<(u32, u32)> = work.filter_map(|step| Some((step.site?, step.column))).collect();
         locations.dedup();
-        let mut estimates = Vec::new();
-        for &(site, column) in locations.iter().rev().take(MOST_LOCATIONS) {
-            let mut known = self.known.borrow_mut();
-            estimates.extend(*known.entry((site, column)).or_insert_with(|| self.location(site, column)));
-        }
+        let last = locations.iter().rev().take(MOST_LOCATIONS);
+        let mut estimates: Vec<Estimate> = last.filter_map(|&(site, column)| self.estimate(site, column)).collect();
         // Compilers hoist code into hotter blocks more often than they sink it, so a tie goes to the lower count.
         estimates.sort_by(|a, b| a.runs.total_cmp(&b.runs));
         let (total, mut below) = (estimates.iter().map(|estimate| estimate.weight).sum::<f32>(), 0.0);
@@ -108,6 +106,24 @@ impl<'a> Counter<'a> {
             shares_context: self.target.context(median.site, false).is_shared,
             line_certainty: self.target.certainties[median.site as usize],
         })
+    }
+
+    /// For counts that are each line's greatest: the least among the block's own locations, where they are known.
+    /// Copies and padding have a say only in the very build that was profiled, since their lines come by chance.
+    pub fn least(&self, node: u32, is_same_build: bool) -> Option<f64> {
+        let typical = self.block(node)?.runs;
+        let steps = self.target.code.graph.steps_of(node).iter().filter(|step| step.part != Part::InlinedCall);
+        let steps = steps.filter(|step| is_same_build || step.part != Part::Copy);
+        let estimates = steps.filter_map(|step| self.estimate(step.site?, step.column));
+        Some(
+            estimates
+                .filter(|estimate| estimate.weight == 1.0)
+                .fold(typical, |least, estimate| least.min(estimate.runs)),
+        )
+    }
+
+    fn estimate(&self, site: u32, column: u32) -> Option<Estimate> {
+        *self.known.borrow_mut().entry((site, column)).or_insert_with(|| self.location(site, column))
     }
 
     fn location(&self, site: u32, column: u32) -> Option<Estimate> {

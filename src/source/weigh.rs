@@ -8,48 +8,48 @@ use super::ratios::Ratios;
 use super::twins::Twin;
 
 // A twin's score.
-const TWIN: f32 = -0.9;
-const TEST: f32 = 0.71;
-const ARMS: f32 = 1.5;
-const AFTER: f32 = -0.27;
+const TWIN: f32 = -0.89;
+const TEST: f32 = 0.96;
+const ARMS: f32 = 1.4;
+const AFTER: f32 = -0.2;
 const BEFORE: f32 = 1.9;
-const SAME_RELATION: f32 = 0.32;
-const SAME_CONSTANT: f32 = 0.6;
+const SAME_RELATION: f32 = 0.42;
+const SAME_CONSTANT: f32 = 0.68;
 const BRANCH_LINE: f32 = 0.12;
-const COMPARE_LINE: f32 = 0.28;
-const CONTEXT: f32 = 1.3;
-const CALL_COLUMN: f32 = 0.02;
-const SHORTFALL: f32 = -1.5;
+const COMPARE_LINE: f32 = 0.27;
+const CONTEXT: f32 = 1.2;
+const CALL_COLUMN: f32 = -0.07;
+const SHORTFALL: f32 = -2.1;
 
-const DISAGREEMENT: f32 = -1.9;
-const UNCOUNTED: f32 = -0.74;
-const LINE_CERTAINTY: f32 = -0.3;
+const DISAGREEMENT: f32 = -3.4;
+const UNCOUNTED: f32 = -1.0;
+const LINE_CERTAINTY: f32 = -0.37;
 
 // Among twins, a say grows with the score and the logarithm of the count.
-const SAY_BY_SCORE: f32 = 2.3;
-const SAY_BY_COUNT: f32 = 0.64;
+const SAY_BY_SCORE: f32 = 2.0;
+const SAY_BY_COUNT: f32 = 0.71;
 
 // The log-odds that a twin is the same way round.
-const WAY_BY_ARMS: f32 = 9.2;
-const WAY_BY_EQUALITY: f32 = 4.6;
+const WAY_BY_ARMS: f32 = 11.0;
+const WAY_BY_EQUALITY: f32 = 4.5;
 const WAY_BY_ORDER: f32 = 1.4;
-const WAY_BY_BOUND: f32 = 4.9;
+const WAY_BY_BOUND: f32 = 5.5;
 
 // The score of the paths.
-const PATHS: f32 = -5.2;
-const ARRIVED: f32 = 2.2;
-const LEAD: f32 = 2.3;
+const PATHS: f32 = -5.3;
+const ARRIVED: f32 = 2.4;
+const LEAD: f32 = 2.2;
 const START: f32 = 2.2;
 const PATHS_CONTEXT: f32 = 1.1;
-const MANY_WAYS: f32 = 0.25;
+const MANY_WAYS: f32 = 0.4;
 
 // The score of the ratios.
-const RATIOS: f32 = -5.0;
-const EXCLUSIVE: f32 = 2.7;
-const BALANCE: f32 = 1.5;
-const AGREEMENT: f32 = 1.1;
-const RATIOS_CONTEXT: f32 = 0.53;
-const RATIOS_MANY_WAYS: f32 = 1.4;
+const RATIOS: f32 = -4.8;
+const EXCLUSIVE: f32 = 3.1;
+const BALANCE: f32 = 1.1;
+const AGREEMENT: f32 = 0.93;
+const RATIOS_CONTEXT: f32 = 0.64;
+const RATIOS_MANY_WAYS: f32 = 1.5;
 
 /// Twins with this score need no second opinion.
 const SURE: f32 = 3.5;

@@ -10,6 +10,7 @@ mod matching;
 mod order;
 mod outputs;
 mod perf;
+mod pgo;
 mod profile;
 mod propeller;
 mod repair;

@@ -24,7 +24,17 @@ const PROFILE_KEYS: &[&str] = &["profile", "old_binary", "bolted_binary", "profi
 /// The keys of a target that `defaults` may have too.
 pub(super) const SHARED_KEYS: &[&[&str]] = &[
     PROFILE_KEYS,
-    &["binary", "profiles", "half_life_days", "clusters", "symbol_order", "samples", "output_format", "all_functions"],
+    &[
+        "binary",
+        "profiles",
+        "half_life_days",
+        "clusters",
+        "symbol_order",
+        "samples",
+        "output_format",
+        "pgo",
+        "all_functions",
+    ],
     &["skip_stage", "ignore_hash", "name_distance", "bolt_version", "debug_dir", "builds"],
     &["labels", "fail_on", "max_loss", "timeout"],
 ];
@@ -46,6 +56,7 @@ pub struct TargetSpec {
     /// Of the newest input.
     pub profile_date: Option<Date>,
     pub(crate) output_format: OutputFormat,
+    pub(crate) pgo: bool,
     pub(crate) all_functions: bool,
     pub matching: MatchOptions,
     pub(crate) opening: OpenOptions,
@@ -90,6 +101,7 @@ impl TargetSpec {
             profile_date: profiles.iter().filter_map(|profile| profile.date).max().or(keys.get("profile_date")?),
             profiles,
             output_format: keys.get("output_format")?.unwrap_or_default(),
+            pgo: keys.get("pgo")?.unwrap_or_default(),
             all_functions: keys.get("all_functions")?.unwrap_or_default(),
             matching: MatchOptions {
                 skip_stages: keys.list("skip_stage")?,

@@ -80,7 +80,20 @@ impl Work<'_> {
         let old_binaries: Vec<_> = sources.iter().map(|source| source.old_binary.as_ref()).collect();
         let judged = judgement(&repair.ledger, repair.verdict, &repair.verdict_reason, repair.refusal());
         self.record_ledger(&repair.ledger, &old_binaries, judged)?;
-        if repair.refusal().is_some() { Ok(()) } else { self.save_profile(&repair.profile, opened.bolt_version) }
+        if repair.refusal().is_some() {
+            return Ok(());
+        }
+        self.save_profile(&repair.profile, opened.bolt_version)?;
+        if self.job.pgo {
+            self.add_part(|work| work.save_sample_profile(&repair.profile))?;
+        }
+        Ok(())
+    }
+
+    fn save_sample_profile(&mut self, repaired: &Profile) -> Result<()> {
+        let (samples, warnings) = crate::source::to_sample_profile(self.new, repaired)?;
+        self.summary.warnings.extend(warnings);
+        Ok(samples.save(&self.output("profile.prof"))?)
     }
 
     fn record_ledger(&mut self, ledger: &Ledger, old: &[Option<&Binary>], judged: Judgement) -> Result<()> {

@@ -3,6 +3,7 @@
 mod files;
 mod line_table;
 mod scopes;
+mod split;
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -11,6 +12,7 @@ use gimli::{DebugInfoOffset, EndianSlice, LittleEndian, SectionId};
 use line_table::LineTable;
 use rustc_hash::FxHashSet;
 use scopes::Subprograms;
+use split::SplitFiles;
 
 use super::elf::Elf;
 use super::functions::Function;
@@ -82,7 +84,8 @@ const SECTIONS: [SectionId; 10] = [
 /// Parsed units borrow from the sections, and are kept beside them.
 pub struct DebugData {
     units: Units<'static>,
-    /// Declared after what borrows from it, so that it is dropped last.
+    /// These two are declared after what borrows from them, so that they are dropped last.
+    split_files: SplitFiles,
     _sections: (Arc<Elf>, Vec<Vec<u8>>),
 }
 
@@ -100,6 +103,8 @@ struct LazyUnit<'a> {
     unit: OnceLock<Option<Box<Unit<'a>>>>,
     lines: OnceLock<LineTable>,
     subprograms: OnceLock<Subprograms>,
+    /// For a skeleton, the unit that it stands for.
+    split: OnceLock<Option<Box<Units<'a>>>>,
 }
 
 impl DebugData {
@@ -108,22 +113,21 @@ impl DebugData {
         let mut inflated = Vec::new();
         let dwarf = gimli::Dwarf::load(|id| {
             let contents = SECTIONS.contains(&id).then(|| elf.inflated(id.name())).flatten().unwrap_or_default();
-            let bytes: *const [u8] = &*contents;
-            if let std::borrow::Cow::Owned(buffer) = contents {
-                inflated.push(buffer);
-            }
-            // SAFETY: the bytes are in the mapping or in a buffer, and neither moves nor changes until `_sections` is
-            // dropped. No method of `DebugData` hands out anything that borrows from them.
-            Ok::<_, ()>(EndianSlice::new(unsafe { &*bytes }, LittleEndian))
+            // SAFETY: the mapping and the buffers go into `_sections`, and no method of `DebugData` hands out anything
+            // that borrows from them.
+            Ok::<_, ()>(unsafe { split::lend(contents, &mut inflated) })
         });
-        Some(Self { units: Units::index(dwarf.ok()?), _sections: (elf.clone(), inflated) })
+        let split_files = SplitFiles::beside(&elf.path);
+        Some(Self { units: Units::index(dwarf.ok()?), split_files, _sections: (elf.clone(), inflated) })
     }
 
     pub fn lines(&self, function: &Function) -> Option<Lines> {
         let (lazy, unit) = self.units.at(function.address)?;
         let table = self.units.line_table(lazy, unit);
         let places = table.rows(function.addresses())?;
-        let (frames, changes) = scopes::inline_frames(&self.units, lazy, unit, table, function);
+        let split = lazy.split.get_or_init(|| self.split_files.unit(&self.units.dwarf, unit).map(Box::new));
+        let (units, lazy) = split.as_deref().map_or((&self.units, lazy), |split| (split, &split.rows[0]));
+        let (frames, changes) = scopes::inline_frames(units, lazy, units.parse(lazy)?, table, function);
         Some(Lines { frames, rows: merge(&places, &changes) })
     }
 
@@ -142,13 +146,25 @@ impl DebugData {
     }
 }
 
+impl<'a> LazyUnit<'a> {
+    fn new(header: gimli::UnitHeader<Reader<'a>>) -> Self {
+        let (unit, lines, subprograms, split) = Default::default();
+        Self { offset: header.offset().0, header, unit, lines, subprograms, split }
+    }
+}
+
 impl<'a> Units<'a> {
+    fn of_one(dwarf: Dwarf<'a>, unit: Unit<'a>) -> Self {
+        let header = unit.header;
+        let rows = vec![LazyUnit { unit: Some(Box::new(unit)).into(), ..LazyUnit::new(header) }];
+        Self { dwarf, rows, by_address: Vec::new() }
+    }
+
     fn index(dwarf: Dwarf<'a>) -> Self {
         let mut rows = Vec::new();
         let mut headers = dwarf.units();
         while let Ok(Some(header)) = headers.next() {
-            let (unit, lines, subprograms) = Default::default();
-            rows.push(LazyUnit { offset: header.offset().0, header, unit, lines, subprograms });
+            rows.push(LazyUnit::new(header));
         }
         let mut units = Self { dwarf, rows, by_address: Vec::new() };
 

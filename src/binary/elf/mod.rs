@@ -182,16 +182,21 @@ impl Elf {
 
     /// A section's contents, inflated if they are compressed.
     pub fn inflated(&self, name: &str) -> Option<Cow<'_, [u8]>> {
-        /// About the most that deflate can do. A header that claims more is damaged, and must not size a buffer.
-        const MAX_RATIO: u64 = 1024;
-        let stored = ElfFile64::<LE>::parse(&*self.bytes).ok()?.section_by_name(name)?.compressed_data().ok()?;
-        (stored.uncompressed_size / MAX_RATIO <= stored.data.len() as u64).then(|| stored.decompress().ok())?
+        inflated(&self.bytes, name)
     }
 
     fn records<T: Pod>(&self, section: &Section) -> &[T] {
         let bytes = self.contents(section);
         object::pod::slice_from_bytes(bytes, bytes.len() / size_of::<T>()).map_or(&[], |(records, _)| records)
     }
+}
+
+/// The contents of a section of any ELF file, inflated if they are compressed.
+pub fn inflated<'a>(file: &'a [u8], name: &str) -> Option<Cow<'a, [u8]>> {
+    /// About the most that deflate can do. A header that claims more is damaged, and must not size a buffer.
+    const MAX_RATIO: u64 = 1024;
+    let stored = ElfFile64::<LE>::parse(file).ok()?.section_by_name(name)?.compressed_data().ok()?;
+    (stored.uncompressed_size / MAX_RATIO <= stored.data.len() as u64).then(|| stored.decompress().ok())?
 }
 
 fn identify(bytes: &[u8]) -> Result<Architecture, Problem> {

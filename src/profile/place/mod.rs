@@ -40,7 +40,7 @@ impl Keyed<'_> {
             header.build_id = self.binary.build_id();
         }
         unplaced.retain(|&(_, weight)| weight > 0);
-        Loaded { profile: Profile { header, functions, callee_names }, unplaced, warnings: Vec::new() }
+        Loaded { profile: Profile { header, functions, callee_names }, unplaced, ..Loaded::default() }
     }
 
     fn place(&self) -> Vec<(Group<'_>, Placement)> {

@@ -69,7 +69,12 @@ pub fn validate(mut profile: Profile, text: &[u8]) -> Result<Loaded, Problem> {
     }
     let (warnings, kind) = (warnings(&dropped, text), profile.header.kind);
     let unplaced = dropped.into_iter().map(|(function, _)| (function.weight(kind), function.name));
-    Ok(Loaded { profile, unplaced: unplaced.map(|(weight, name)| (name, weight)).collect(), warnings })
+    Ok(Loaded {
+        profile,
+        unplaced: unplaced.map(|(weight, name)| (name, weight)).collect(),
+        warnings,
+        moved: Vec::new(),
+    })
 }
 
 type Dropped = Vec<(FunctionProfile, Fault)>;

@@ -1,4 +1,4 @@
-mod sketch;
+pub(super) mod sketch;
 
 use sketch::{function, read};
 

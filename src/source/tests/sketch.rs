@@ -1,19 +1,14 @@
 //! Functions written out by hand, one block to a line.
 
-use crate::binary::plain_name_hash;
 use crate::source::flow::Flow;
-use crate::source::graph::{Line, Node, Part, Scope, Site, SourceGraph, Step};
+use crate::source::graph::{Line, Node, Part, Scope, Site, SourceGraph, Step, Symbol, plain_name as name};
 use crate::source::reader::Aligned;
 use crate::source::{Reading, SourceCounts};
-
-fn name(text: &str) -> u32 {
-    plain_name_hash(text.as_bytes()) as u32
-}
 
 /// A block is `STEP... -> SUCCESSOR[xCOUNT]...`, and a step `[FUNCTION.LINE<]...LINE[:COLUMN][#CONSTANT][@CALLEE]`, with
 /// the innermost inlined function first. The last step of a block with several successors is its branch.
 pub fn function(own: &str, entries: u32, text: &str) -> (SourceGraph, Flow) {
-    let mut graph = SourceGraph { name: name(own), symbol: name(own).into(), ..SourceGraph::default() };
+    let mut graph = SourceGraph { name: name(own), symbol: Symbol::of(own), ..SourceGraph::default() };
     let mut flow = Flow { entries: entries.into(), is_counted: true, ..Flow::default() };
     for block in text.trim().lines() {
         let (steps, edges) = block.split_once("->").unwrap_or((block, ""));

@@ -3,6 +3,7 @@
 use profmatch::binary::{Binary, Lines};
 
 use super::{answers, id, ids, open};
+use crate::support::{Expect, repo};
 
 /// In the form of the recorded answers: innermost first, and the function itself without its name.
 fn chain(lines: &Lines, offset: u32) -> String {
@@ -46,7 +47,7 @@ fn a_file_has_one_hash_whatever_the_compiler() {
 }
 
 #[test]
-fn split_dwarf_loses_only_the_inline_chains() {
+fn split_dwarf_without_its_files_loses_only_the_inline_chains() {
     let binary = open("throws-split-dwarf");
     let lines = binary.lines(id(&binary, "_Z5totali")).unwrap();
     assert_eq!((lines.frames.len(), &*lines.frames[0].name), (1, "total"));
@@ -66,4 +67,30 @@ fn source_files_come_from_dwarf_or_file_symbols() {
     let assembled = open("x86-pie");
     assert_eq!(assembled.source_file(id(&assembled, "leaf")), None);
     assert_eq!(assembled.lines(id(&assembled, "leaf")), None);
+}
+
+#[test]
+#[ignore = "needs clang-22, llvm-22 and g++"]
+fn split_dwarf_gives_the_same_lines_from_dwo_files_and_from_a_package() {
+    for compiler in ["clang++-22 -gdwarf-5", "g++ -gdwarf-4"] {
+        let folder = tempfile::tempdir().unwrap();
+        let run = |script: &str| {
+            let mut bash = std::process::Command::new("bash");
+            bash.current_dir(&folder).env("SOURCE", repo("datasets/demo/router/new/router.cpp"));
+            bash.args(["-ec", script]).succeeds();
+        };
+        let lines = |name: &str| {
+            let binary = Binary::open(&folder.path().join(name), &Default::default()).unwrap();
+            binary.lines(id(&binary, "main")).unwrap()
+        };
+        run(&format!(
+            "{compiler} -O2 \"$SOURCE\" -o whole; {compiler} -O2 -gsplit-dwarf -c \"$SOURCE\" -o split.o; {compiler} split.o -o split"
+        ));
+        let whole = lines("whole");
+        assert!(whole.frames.len() > 3 && whole == lines("split"), "{compiler}");
+        run("mkdir moved; mv split split.dwo moved");
+        assert!(whole == lines("moved/split"), "{compiler}");
+        run("llvm-dwp-22 moved/split.dwo -o moved/split.dwp; rm moved/split.dwo");
+        assert!(whole == lines("moved/split"), "{compiler}");
+    }
 }

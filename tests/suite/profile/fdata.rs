@@ -12,7 +12,8 @@ fn placed_on_its_binary_it_is_what_llvm_bolt_makes_of_it() {
     for build in DEMO_BUILDS {
         let binary = demo_binary(build);
         for builds in [recorded_on(&binary), only_new(&binary)] {
-            let Loaded { profile, unplaced, warnings } = load(&[demo_text(build, "profile.fdata")], builds).unwrap();
+            let Loaded { profile, unplaced, warnings, .. } =
+                load(&[demo_text(build, "profile.fdata")], builds).unwrap();
             assert_same_counts(&profile, &from_yaml(build, &binary));
             assert_eq!((profile.header.hashes, unplaced, warnings), (Hashes::Xxh3, vec![], vec![]));
         }
