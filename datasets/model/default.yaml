@@ -8,6 +8,7 @@ fingerprint:
   equal_hash: 0.8 # for an equal function hash
   equal_hash_features: 0.4 # and beside it, for the share of features in common
   size_alone: 0.4 # for an equal block count, when nothing else is known
+  offset: 0.4 # the weight of a block's length, size or jump, in a profile of offsets
 
 # Which function an unnamed PLT stub leads to.
 stubs:
@@ -17,8 +18,11 @@ stubs:
 # Scores of function pairs.
 matching:
   tie: 0.02 # scores this close are a tie
-  same_symbol: 0.3
+  same_symbol: 0.2 # but for its numbers
+  same_numbers: 0.1 # and with them
+  same_parameters: 1.0 # times the likeness of two overloads' parameters
   in_place: 0.3 # for standing where the matches around it predict
+  outdone: 0.45 # taken off where a twin with the same hash has more of the old features
   name_least_similarity: 0.3 # below these, the bodies say that it is another function
   symbol_least_similarity: 0.1
   clone_of_original: 0.5 # taken off a clone, since the function itself is still what callers reach
@@ -32,11 +36,14 @@ matching:
   similar_name_least_score: 1.1
   similar_name_per_edit: 0.03
   content_least_similarity: 0.65
+  content_lead: 0.15 # a long body that leads the next by this much
+  content_least_if_leading: 0.4 # needs only this similarity
   content_same_file: 0.1
 
 # When block alignment overturns a function match, or shares a function among copies.
 revision:
   vote: 1.0 # times the root of the vote's share
+  heir: 0.25 # times the share, for a new function that is called in place of one that has gone
   same_base_name: 0.6 # where the same stable name has 1
   incumbent: 0.05
   least_score: 1.3 # for a challenger, so that a vote alone makes no match
@@ -74,7 +81,7 @@ similarity:
   both_tables: 5.06
   both_entries: 2.31
   hot: 0.539
-  # In a profile without hashes.
+  # In a profile with neither hashes nor branch offsets.
   unhashed: 1.0
   unhashed_same_size: 2.0
   unhashed_same_call_offset: 2.0
@@ -89,6 +96,27 @@ similarity:
   out_of_place: 0.216
   near_blocks: 2.41
 
+# The same where the profile has only offsets, as fdata does.
+outlines:
+  base: 3.0
+  # Features in common, each worth this much when common and more when rare.
+  same_length: 0.5
+  same_size: 0.4
+  same_jump: 0.9
+  # Added for having something in common.
+  same_call_offset: 1.0
+  both_tables: 5.0
+  both_self_loops: 1.8
+  unknown_length: -1.0 # no record marks the end of a block that returns
+  # Taken off for differing.
+  other_length: 5.0 # times the root of the relative difference
+  other_exit: 3.0
+  other_jump: 1.0 # times the logarithm of the ratio of the distances, up to 1
+  other_direction: 1.5
+  other_call_count: 1.5
+  in_place: 1.0
+  out_of_place: 0.5
+
 # Soft assignment of old blocks to new ones.
 assignment:
   sharpness: 0.486 # how steeply belief rises with score
@@ -101,6 +129,8 @@ assignment:
   predecessor_support: 1.66
   layout_support: 1.68
   beside_share: 0.505 # of the layout's support, one block to either side
+  exact_distance: 1.5 # of the layout's support across cold code, for a block just as many bytes away
+  rough_distance: 0.5 # and for the nearest one
   hot_edge_support: 0.409
   most_support: 16.0
   suggesting_support: 0.873 # from this much, support alone makes a candidate
@@ -124,6 +154,7 @@ edges:
   step_decay: 0.443
   same_strict_hash: 1.25
   same_successor_order: 1.2
+  same_jump: 2.0
   same_condition: 1.03
   agrees_with_prior: 0.724
   unchanged: 0.985

@@ -2,6 +2,7 @@
 
 use super::{anchors, assignment, calls, edges, estimate, unchanged};
 use crate::model::Model;
+use crate::profile::Kind;
 use crate::tables::*;
 
 /// The shares of the profile's weight from which a closer look pays for its time.
@@ -30,7 +31,9 @@ impl<'a> Aligner<'a, '_> {
         }
         let (is_entry_only, share) =
             (self.old.is_entry_only(old), (self.old.weight[old] / self.old.total_weight) as f32);
-        let detail = if is_entry_only || self.old.code(old).is_none() {
+        let detail = if self.old.is_outlined() && self.old.counts.kind == Kind::Branches {
+            Detail::Offsets
+        } else if is_entry_only || self.old.code(old).is_none() {
             Detail::Hashes
         } else if share >= SOURCE_FROM {
             Detail::Source

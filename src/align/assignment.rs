@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::beliefs;
 use super::similarity::{Free, Similarity};
+use super::{beliefs, branches};
 use crate::model::Model;
 use crate::support::Column;
 use crate::tables::{BlockMap, CalleeMap, FlowGraph, Pair, Side};
@@ -15,7 +15,7 @@ pub fn complete(map: &mut BlockMap, known: &[Pair], callees: CalleeMap, model: &
     for pair in known {
         (free.old[pair.old], free.new[pair.new]) = (false, false);
     }
-    let similarity = Similarity::new(map, known, &free, callees, &model.similarity);
+    let similarity = Similarity::new(map, known, &free, callees, model);
     let rows = beliefs::of(map, &similarity, known, free, weights);
 
     let mut ranked: Vec<_> = rows.rows().flat_map(|(old, row)| row.iter().map(move |each| (old, each))).collect();
@@ -33,6 +33,7 @@ pub fn complete(map: &mut BlockMap, known: &[Pair], callees: CalleeMap, model: &
             map.original[candidate.new].get_or_insert(old);
         }
     }
+    branches::restore(map, callees.old);
 }
 
 fn working<S: Side>(graph: &FlowGraph<S>) -> Column<S::Node, bool> {

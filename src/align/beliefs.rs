@@ -252,8 +252,19 @@ impl<'a> State<'a> {
     fn gather_from_layout(&self, node: OldNode, support: &mut Support) {
         for other in self.in_layout(node) {
             let gap = i64::from(self.old.nodes[node].block) - i64::from(self.old.nodes[other].block);
+            // Cold code of unknown length lies between two outlines, unless the first falls into the second.
+            let outlines = self.old.outline(node).zip(self.old.outline(other));
+            let apart = outlines.filter(|(ours, theirs)| !if gap < 0 { ours } else { theirs }.falls_through);
             for held in self.strong(other) {
-                let amount = self.weights.layout_support * held.belief;
+                let mut amount = self.weights.layout_support * held.belief;
+                let mut gap = gap;
+                if let Some((ours, theirs)) = apart
+                    && let Some((found, is_exact)) =
+                        self.new.node_beside(held.new, i64::from(ours.offset) - i64::from(theirs.offset))
+                {
+                    gap = i64::from(found.0) - i64::from(held.new.0);
+                    amount *= if is_exact { self.weights.exact_distance } else { self.weights.rough_distance };
+                }
                 for (shift, share) in [(-1, self.weights.beside_share), (0, 1.0), (1, self.weights.beside_share)] {
                     let new = i64::from(held.new.0) + gap + shift;
                     if (0..self.new.nodes.len() as i64).contains(&new) && gap + shift != 0 {

@@ -13,7 +13,10 @@ pub fn pair(map: &BlockMap, old: OldNode, new: NewNode, weights: &Edges) -> Edge
     match (a.edges.len(), b.edges.len()) {
         (1, 1) if a.degree == b.degree => EdgePairing::Settled(EdgePairs { pairs: smallvec![(0, 0)], certainty: 1.0 }),
         (2, 2) => orient(map, old, new, weights),
+        (2, 1) if b.condition.is_some() => EdgePairing::Settled(pair_staying_arm(map, old, new, weights)),
         (3.., 3..) => EdgePairing::Settled(pair_cases(map, a, b)),
+        // Records show only the cases that ran.
+        (1.., 3..) if map.old.outline(old).is_some() => EdgePairing::Settled(pair_cases(map, a, b)),
         _ => EdgePairing::Settled(EdgePairs { pairs: SmallVec::new(), certainty: 0.0 }),
     }
 }
@@ -44,19 +47,17 @@ fn orient(map: &BlockMap, old: OldNode, new: NewNode, weights: &Edges) -> EdgePa
     if is_partner && let Some(intact) = intact(map, new, weights) {
         return EdgePairing::Settled(EdgePairs::two_way(intact[0] == Some(0) || intact[1] == Some(1), 1.0));
     }
-    let partner = |(node, weight): (OldNode, f32)| map.of_old(node).map(|it| (it.new, weight * it.confidence.sqrt()));
-    let ours: [SmallVec<[_; REACH]>; 2] =
-        [0, 1].map(|arm| reached(&map.old, old, arm, weights.step_decay).into_iter().filter_map(partner).collect());
+    let ours = [0, 1].map(|arm| partners(map, old, arm, weights));
     let theirs = [0, 1].map(|arm| reached(&map.new, new, arm, weights.step_decay));
-    let meet = |from: usize, to: usize| {
-        let weight = |&(node, ours): &(NewNode, f32)| Some(ours * theirs[to].iter().find(|each| each.0 == node)?.1);
-        ours[from].iter().filter_map(weight).sum::<f32>()
-    };
+    let meet = |from: usize, to: usize| meeting(&ours[from], &theirs[to]);
     let mut straight = weights.arms_meet * (meet(0, 0) + meet(1, 1) - meet(0, 1) - meet(1, 0));
     if let (Some(ours), Some(theirs)) = (a.hash, b.hash) {
         // The strict hash holds the condition, and the successors' hash their order.
         straight += weights.same_strict_hash * f32::from(ours.strict() == theirs.strict());
         straight += weights.same_successor_order * f32::from(ours.successors() == theirs.successors());
+    }
+    if let (Some(ours), Some(theirs)) = (map.old.outline(old), map.new.outline(new)) {
+        straight += weights.same_jump * f32::from(ours.jump == theirs.jump);
     }
     if let (Some(ours), Some(theirs)) = (a.condition, b.condition) {
         straight += weights.same_condition * (f32::from(ours.0 == theirs.0) - f32::from(ours.0 == theirs.0 ^ 1));
@@ -69,6 +70,24 @@ fn orient(map: &BlockMap, old: OldNode, new: NewNode, weights: &Edges) -> EdgePa
     }
 }
 
+/// One arm of the new branch leaves for a `.cold` part, so it has an edge only for the other.
+fn pair_staying_arm(map: &BlockMap, old: OldNode, new: NewNode, weights: &Edges) -> EdgePairs {
+    let theirs = reached(&map.new, new, 0, weights.step_decay);
+    let [first, second] = [0, 1].map(|arm| meeting(&partners(map, old, arm, weights), &theirs));
+    let certainty = (weights.arms_meet * (first - second).abs() / weights.certain).min(1.0);
+    EdgePairs { pairs: smallvec![(u32::from(second > first), 0)], certainty }
+}
+
+/// The new nodes that the first few down an old arm have become.
+fn partners(map: &BlockMap, old: OldNode, arm: usize, weights: &Edges) -> SmallVec<[(NewNode, f32); REACH]> {
+    let partner = |(node, weight): (OldNode, f32)| map.of_old(node).map(|it| (it.new, weight * it.confidence.sqrt()));
+    reached(&map.old, old, arm, weights.step_decay).into_iter().filter_map(partner).collect()
+}
+
+fn meeting(ours: &[(NewNode, f32)], theirs: &[(NewNode, f32)]) -> f32 {
+    ours.iter().filter_map(|&(node, weight)| Some(weight * theirs.iter().find(|each| each.0 == node)?.1)).sum()
+}
+
 /// How sure it is that two paired blocks end in the same branch. One that was split or joined does not.
 fn same_branch(map: &BlockMap, old: OldNode, new: NewNode, weights: &Edges) -> f32 {
     let (a, b) = (&map.old.nodes[old], &map.new.nodes[new]);
@@ -77,6 +96,9 @@ fn same_branch(map: &BlockMap, old: OldNode, new: NewNode, weights: &Edges) -> f
         same += weights.branch_loose_hash * f32::from(ours.loose() == theirs.loose())
             + weights.branch_length * f32::from(a.instructions == b.instructions);
         same += weights.branch_successors * f32::from(ours.successors() == theirs.successors());
+    }
+    if let (Some(ours), Some(theirs)) = (map.old.outline(old), map.new.outline(new)) {
+        same += weights.branch_length * f32::from(ours.length == theirs.length);
     }
     if let (Some(ours), Some(theirs)) = (map.old.code.of(old), map.new.code.of(new)) {
         let vote = |is_equal: bool| if is_equal { 1.0 } else { -weights.branch_difference };

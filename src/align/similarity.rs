@@ -2,8 +2,8 @@
 
 use super::bags::{Bags, InvertedIndex, dot};
 use super::line_shifts::LineShifts;
-use super::{expected, rough};
-use crate::model;
+use super::{expected, outlines, rough};
+use crate::model::Model;
 use crate::support::Column;
 use crate::tables::features::{self, token};
 use crate::tables::*;
@@ -11,7 +11,8 @@ use crate::tables::*;
 /// A token held by more new blocks than this suggests only those nearest to where the old block stood.
 const FEW: usize = 6;
 
-/// The tokens of which a block has one at most: its hashes, its shape, and its branch's test and location. 0 for none.
+/// The tokens of which a block has one at most: its hashes, then its shape and its branch's test and location, or else
+/// those of its outline. 0 for none.
 type Keys = [u32; 5];
 
 /// The nodes that are still to be paired.
@@ -21,9 +22,8 @@ pub struct Free {
 }
 
 pub struct Similarity<'a> {
-    old: &'a FlowGraph<'a, Old>,
-    new: &'a FlowGraph<'a, New>,
-    weights: &'a model::Similarity,
+    map: &'a BlockMap<'a>,
+    model: &'a Model,
     old_keys: Column<OldNode, WeightedKeys>,
     new_keys: Column<NewNode, Keys>,
     expected: Column<OldNode, [f32; 2]>,
@@ -50,14 +50,8 @@ struct Channel {
 
 impl<'a> Similarity<'a> {
     /// Only the free nodes can be compared.
-    pub fn new(
-        map: &'a BlockMap,
-        known: &[Pair],
-        free: &Free,
-        callees: CalleeMap,
-        weights: &'a model::Similarity,
-    ) -> Self {
-        let (old, new) = (&map.old, &map.new);
+    pub fn new(map: &'a BlockMap, known: &[Pair], free: &Free, callees: CalleeMap, model: &'a Model) -> Self {
+        let (old, new, weights) = (&map.old, &map.new, &model.similarity);
         let wanted = old.nodes.ids().filter(|&node| free.old[node]).flat_map(|node| old.code.locations(node));
         let (ours, theirs) = (old.code.all_locations(), new.code.all_locations());
         let shifts = LineShifts::between(ours, theirs, wanted.map(|&(at, _)| at), weights.line_shift_decay);
@@ -78,16 +72,17 @@ impl<'a> Similarity<'a> {
 
         let hottest = old.nodes.iter().map(|node| node.counts.count).fold(1.0, f64::max);
         let base = [weights.loose_hash, weights.strict_hash, weights.shape, weights.test, weights.branch_location];
+        let by_outline = [0.0, 0.0, model.outlines.same_length, model.outlines.same_size, model.outlines.same_jump];
         let weighted = |node: OldNode| {
             if !free.old[node] {
                 return WeightedKeys::default();
             }
             let head_start = weights.hot * (((old.count(node) / hottest) as f32).sqrt().sqrt() - 0.5);
-            let keys = keys(old, node, follow);
+            let (keys, base) = (keys(old, node, follow), if old.outline(node).is_some() { by_outline } else { base });
             let weights = std::array::from_fn(|at| if keys[at] == 0 { 0.0 } else { base[at] * rarity(keys[at]) });
             WeightedKeys { keys, weights, head_start }
         };
-        let old_keys = old.nodes.ids().map(weighted).collect();
+        let old_keys: Column<_, _> = old.nodes.ids().map(weighted).collect();
 
         let mut cosines = Vec::new();
         if !old.code.is_empty() {
@@ -104,14 +99,36 @@ impl<'a> Similarity<'a> {
             ));
         }
         let callees = Channel { old: old_callees, new: new_callees, index };
-        Self { old, new, weights, old_keys, new_keys, expected: expected::blocks(old, new, known), callees, cosines }
+        let expected = if old.outline(OldNode(0)).is_some() {
+            expected::by_offsets(old, new, |node| {
+                let tokens = callees.old.of(node).iter().map(|&(key, _)| key).chain([old_keys[node].keys[4]]);
+                tokens.filter(|&token| token != 0).find_map(|token| match *callees.index.holders(token) {
+                    [only] if new_keys[only][4] == token || callees.new.of(only).iter().any(|it| it.0 == token) => {
+                        Some(only)
+                    }
+                    _ => None,
+                })
+            })
+        } else {
+            expected::blocks(old, new, known)
+        };
+        Self { map, model, old_keys, new_keys, expected, callees, cosines }
     }
 
     pub fn score(&self, old: OldNode, new: NewNode) -> f32 {
-        let (a, b, w) = (&self.old.nodes[old], &self.new.nodes[new], self.weights);
+        let (a, b, w) = (&self.map.old.nodes[old], &self.map.new.nodes[new], &self.model.similarity);
         let (ours, theirs) = (&self.old_keys[old], &self.new_keys[new]);
         let mut score = ours.head_start + dot(self.callees.old.of(old), self.callees.new.of(new));
         score += (0..theirs.len()).map(|at| f32::from(ours.keys[at] == theirs[at]) * ours.weights[at]).sum::<f32>();
+        score += w.both_entries * f32::from(old == self.map.old.entry && new == self.map.new.entry);
+        let place = (a.instance == 0 && b.instance == 0).then(|| {
+            let [before, after] = self.expected[old].map(|block| (block - b.block as f32).abs());
+            rough::ln(1.0 + before.min(after) / w.near_blocks)
+        });
+        if let Some(by_outline) = outlines::score(self.map, old, new, &self.model.outlines) {
+            let w = &self.model.outlines;
+            return score + by_outline + place.map_or(0.0, |distance| w.in_place - w.out_of_place * distance);
+        }
         for (channel, weight, neutral) in &self.cosines {
             let (ours, theirs) = (channel.old.of(old), channel.new.of(new));
             if !ours.is_empty() && !theirs.is_empty() {
@@ -123,7 +140,7 @@ impl<'a> Similarity<'a> {
             score += w.same_successors * f32::from(ours.successors() == theirs.successors());
         } else {
             // Offsets are all that a profile without hashes tells of a block's code.
-            let sites = self.old.open_sites(old).zip(self.new.open_sites(new));
+            let sites = self.map.old.open_sites(old).zip(self.map.new.open_sites(new));
             let same_offsets = sites.filter(|((_, ours), (_, theirs))| ours.offset == theirs.offset).count();
             score += w.unhashed
                 + w.unhashed_same_size * f32::from(a.size == b.size)
@@ -139,9 +156,8 @@ impl<'a> Similarity<'a> {
             let shared = (a.mnemonics & b.mnemonics).count_ones() as f32;
             score += w.mnemonics * (shared / (a.mnemonics | b.mnemonics).count_ones() as f32 - w.mnemonics_neutral);
         }
-        if a.instance == 0 && b.instance == 0 {
-            let [before, after] = self.expected[old].map(|block| (block - b.block as f32).abs());
-            score += w.in_place - w.out_of_place * rough::ln(1.0 + before.min(after) / w.near_blocks);
+        if let Some(distance) = place {
+            score += w.in_place - w.out_of_place * distance;
             score -= w.other_depth * (a.depth - b.depth).abs();
         }
         score += w.both_self_loops * f32::from(a.direction == Direction::Itself && b.direction == Direction::Itself);
@@ -149,8 +165,7 @@ impl<'a> Similarity<'a> {
         score += w.same_size * f32::from(a.size == b.size);
         score -= w.other_degree * f32::from(a.degree.min(3) != b.degree.min(3));
         score += w.both_tables * f32::from(a.degree > 2 && b.degree > 2);
-        score -= w.call_on_one_side * f32::from((a.open_calls == 0) != (b.open_calls == 0));
-        score + w.both_entries * f32::from(old == self.old.entry && new == self.new.entry)
+        score - w.call_on_one_side * f32::from((a.open_calls == 0) != (b.open_calls == 0))
     }
 
     /// Hands each of these old nodes the free new ones that share a token with it.
@@ -167,14 +182,14 @@ impl<'a> Similarity<'a> {
         let (mut found, mut offered_to) = (Vec::new(), Column::<NewNode, _>::filled(None, is_free.len()));
         for &old in open {
             found.clear();
-            let centre = self.expected[self.old.call_chain(old).last().unwrap_or(old)][0];
+            let centre = self.expected[self.map.old.call_chain(old).last().unwrap_or(old)][0];
             let mut add = |nodes: &[NewNode]| {
                 let middle = if nodes.len() > FEW { nodes.partition_point(|new| (new.0 as f32) < centre) } else { 0 };
                 let first = middle.saturating_sub(FEW / 2).min(nodes.len().saturating_sub(FEW));
                 found.extend(nodes[first..].iter().take(FEW).filter(|&&new| offered_to[new].replace(old) != Some(old)));
             };
-            if old == self.old.entry && is_free[self.new.entry] {
-                add(&[self.new.entry]);
+            if old == self.map.old.entry && is_free[self.map.new.entry] {
+                add(&[self.map.new.entry]);
             }
             let keys = self.old_keys[old].keys.into_iter().filter(|&key| key != 0);
             for token in keys.chain(self.callees.old.of(old).iter().map(|&(key, _)| key)) {
@@ -206,7 +221,10 @@ fn idf(nodes: usize, index: &InvertedIndex, token: u32) -> f32 {
 
 fn keys<S: Side>(graph: &FlowGraph<S>, node: S::Node, follow: impl Fn(Location) -> Location) -> Keys {
     let [loose, strict] = graph.nodes[node].hash.map_or([0; 2], |hash| [features::loose(hash), features::strict(hash)]);
-    let Some(code) = graph.code.of(node) else { return [loose, strict, 0, 0, 0] };
+    let Some(code) = graph.code.of(node) else {
+        let [length, size, jump] = graph.outline(node).map_or([0; 3], features::of_outline);
+        return [loose, strict, length, size, jump];
+    };
     let location = code.branch_location.map_or(0, |location| token(follow(location)));
     [loose, strict, code.shape.unwrap_or(0), code.test.unwrap_or(0), location]
 }

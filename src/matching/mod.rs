@@ -19,11 +19,12 @@ pub use crate::tables::Stage;
 use crate::tables::{Matches, Method};
 
 /// Each stage with what it does on a tie, and how often it is repeated while it finds more.
-const STAGES: [(Stage, stages::Propose, Ties, usize); 8] = [
+const STAGES: [(Stage, stages::Propose, Ties, usize); 9] = [
     (Stage::NameAndHash, stages::name_and_hash::propose, Ties::Decline, 1),
     (Stage::StableNameAndHash, stages::stable_name_and_hash::propose, Ties::Decline, 1),
     (Stage::Name, stages::name::propose, Ties::Decline, 1),
     (Stage::Hash, stages::hash::propose, Ties::Decline, 1),
+    (Stage::SimilarName, stages::signature::propose, Ties::Decline, 1),
     // Each round reaches one call further from what is already matched.
     (Stage::CallGraph, stages::call_graph::propose, Ties::Decline, 16),
     (Stage::SimilarName, stages::similar_name::propose, Ties::Decline, 1),
@@ -48,6 +49,9 @@ pub(crate) fn run(scorer: &Scorer) -> Result<(Matches, Option<Problem>)> {
                 break;
             }
             matches.update_anchors(&scorer.old.fid);
+        }
+        if stage == Stage::Name {
+            stages::name::fold(scorer, &mut matches);
         }
     }
     let stages: Vec<_> = capped.iter().map(|(stage, functions)| format!("{functions} in {}", stage.name())).collect();

@@ -19,8 +19,11 @@ pub fn revise(
 ) -> bool {
     let shares: BTreeMap<_, _> = votes.iter().map(|vote| ((vote.old, vote.new), vote.share)).collect();
     let disputes = votes.iter().filter(|vote| matches.new_of(vote.old) != Some(vote.new));
-    let disputed: BTreeSet<_> =
-        disputes.flat_map(|vote| [Some(vote.old), matches.old_of(vote.new)]).flatten().collect();
+    let disputed: BTreeSet<_> = disputes
+        .flat_map(|vote| [Some(vote.old), matches.old_of(vote.new)])
+        .flatten()
+        .filter(|&old| !matches.is_pinned(old))
+        .collect();
 
     let mut pairs: BTreeSet<_> = shares.keys().copied().filter(|(old, _)| disputed.contains(old)).collect();
     for &old in &disputed {
@@ -40,6 +43,9 @@ pub fn revise(
         let share = shares.get(&(old, new)).copied().unwrap_or(0.0);
         let is_held = matches.new_of(old) == Some(new);
         let own = name_score(old, new) + scorer.score(matches, old, new);
+        // Where a function has gone and a new one has come, its callers' word needs little help.
+        let is_heir = matches.get(old).is_none() && matches.old_of(new).is_none() && !scorer.prints.is_preexisting(new);
+        let own = own + weights.heir * share * f32::from(is_heir && scorer.are_same_sort(old, new));
         let score = own + weights.vote * share.sqrt() + weights.incumbent * f32::from(is_held);
         (is_held || score >= weights.least_score).then_some(Candidate { old, new, score })
     };
@@ -73,7 +79,9 @@ pub fn transfers(scorer: &Scorer, matches: &Matches, votes: &[Vote], weights: &m
         }
         // Beside a function that has kept its name, a look-alike under another name is its sibling, not its copy.
         let has_kept_name = matches.new_of(old).is_some_and(|held| prints.share_stable_name(old, held));
-        !has_kept_name && similarity() >= weights.clone_similarity
+        // The exception is one that the linker had folded into it, which has no counts of its own.
+        let may_have_parted = matches.old_of(new).is_none() && !prints.is_preexisting(new);
+        (!has_kept_name || may_have_parted) && similarity() >= weights.clone_similarity
     };
     let clone = |vote: &Vote| Transfer { old: vote.old, new: vote.new, clone_share: Some(vote.share.into()) };
     let whole = matches.pairs().map(|(old, new)| Transfer { old, new, clone_share: None });

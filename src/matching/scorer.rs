@@ -26,8 +26,23 @@ impl Scorer<'_> {
     /// Everything but the stable name that speaks for a pair: the body, the very symbol, the place in the binary.
     pub fn score(&self, matches: &Matches, old: OldFn, new: NewFn) -> f32 {
         self.prints.similarity(old, new).unwrap_or(0.0)
-            + self.weights.same_symbol * f32::from(self.share_symbol(old, new))
-            + self.weights.in_place * matches.anchors.nearness(self.old.fid[old], new)
+            + self.weights.same_symbol * f32::from(self.share_symbol_but_for_numbers(old, new))
+            + self.weights.same_numbers * f32::from(self.share_symbol(old, new))
+            + self.weights.in_place * self.nearness(matches, old, new)
+    }
+
+    pub fn nearness(&self, matches: &Matches, old: OldFn, new: NewFn) -> f32 {
+        if self.old.is_outlined() { 0.0 } else { matches.anchors.nearness(self.old.fid[old], new) }
+    }
+
+    /// Duplicates are many, and most can be told by their size without being decoded.
+    pub fn may_agree(&self, old: OldFn, new: NewFn) -> bool {
+        self.old.size(old).is_none_or(|it| it.if_unchanged.contains(&self.new.function(new).size))
+    }
+
+    fn share_symbol_but_for_numbers(&self, old: OldFn, new: NewFn) -> bool {
+        let letters = |name| names::symbol(name).bytes().filter(|byte| !byte.is_ascii_digit());
+        self.prints.share_stable_name(old, new) && letters(self.old.name[old]).eq(letters(&self.new.function(new).name))
     }
 
     pub fn share_symbol(&self, old: OldFn, new: NewFn) -> bool {
@@ -49,16 +64,21 @@ impl Scorer<'_> {
 
     /// The unmatched functions that share a stable name.
     pub fn same_stable_name(&self, matches: &Matches) -> Result<Pairs> {
+        self.families(matches, &self.unmatched_old(matches)?)
+    }
+
+    /// These old functions, each with the unmatched new ones of its stable name.
+    pub fn families(&self, matches: &Matches, old: &DataFrame) -> Result<Pairs> {
         let is_open = |new: NewFn| matches.old_of(new).is_none() && self.new.target[new] == new;
         let new = buckets::keep(&self.new.stable_names, "new", is_open)?;
-        Ok(self.nearby(matches, &Buckets::join(&self.unmatched_old(matches)?, &new, &["stable_key"])?))
+        Ok(self.nearby(matches, &Buckets::join(old, &new, &["stable_key"])?))
     }
 
     /// The unmatched new functions that an old one may have been renamed to, sorted, with their fingerprints taken.
     pub fn renamed_candidates(&self, matches: &Matches) -> Vec<NewFn> {
         let mut was_there = Column::<NewFn, _>::filled(false, self.new.target.len());
         // The old binary tells this for sure, so only without it is the place asked.
-        if self.old.binary.is_none() {
+        if self.old.binary.is_none() && !self.old.is_outlined() {
             let mut missing: Vec<_> = matches.unmatched_old().map(|old| self.old.fid[old]).collect();
             missing.sort_unstable();
             matches.anchors.undisturbed(&missing).for_each(|rows| was_there.as_mut_slice()[rows].fill(true));

@@ -27,24 +27,28 @@ macro_rules! sections {
 }
 
 sections! {
-    fingerprint: Fingerprint [strict_hash, size_exponent, equal_hash, equal_hash_features, size_alone];
+    fingerprint: Fingerprint [strict_hash, size_exponent, equal_hash, equal_hash_features, size_alone, offset];
     stubs: Stubs [least_nearness, name_likeness];
-    matching: Matching [tie, same_symbol, in_place, name_least_similarity, symbol_least_similarity, clone_of_original,
+    matching: Matching [tie, same_symbol, same_numbers, same_parameters, outdone, content_lead, content_least_if_leading,
+        in_place, name_least_similarity, symbol_least_similarity, clone_of_original,
         call_graph_least_similarity, call_graph_least_score, call_graph_neighbours, similar_name_least_kept,
         similar_name_unknown_body, similar_name_same_body, similar_name_same_blocks, similar_name_least_score,
         similar_name_per_edit, content_least_similarity, content_same_file];
-    revision: Revision [vote, same_base_name, incumbent, least_score, least_call_confidence, poor_alignment,
+    revision: Revision [vote, heir, same_base_name, incumbent, least_score, least_call_confidence, poor_alignment,
         rival_margin, same_name_clone_similarity, clone_similarity];
     similarity: Similarity [loose_hash, strict_hash, callee, shape, test, branch_location, rarity, instructions,
         instructions_neutral, locations, locations_neutral, mnemonics, mnemonics_neutral, line_without_column,
         line_shift_decay, same_predecessors, same_successors, same_length, same_size, both_self_loops, both_tables,
         both_entries, hot, unhashed, unhashed_same_size, unhashed_same_call_offset, other_length, other_degree,
         call_on_one_side, other_depth, other_direction, in_place, out_of_place, near_blocks];
-    assignment: Assignment [sharpness, no_match_score, fixing_belief, fixing_score, out_of_reach, successor_support,
+    outlines: Outlines [base, same_length, same_size, same_jump, same_call_offset, both_tables, both_self_loops,
+        unknown_length, other_length, other_exit, other_jump, other_direction, other_call_count, in_place, out_of_place];
+    assignment: Assignment [exact_distance, rough_distance,
+        sharpness, no_match_score, fixing_belief, fixing_score, out_of_reach, successor_support,
         predecessor_support, layout_support, beside_share, hot_edge_support, most_support, suggesting_support,
         least_score, belief, duplicate_score, doubtful_score, score_span, support_trust, least_confidence, rivalry];
     edges: Edges [intact_confidence, cold_confidence, arms_meet, step_decay, same_strict_hash, same_successor_order,
-        same_condition, agrees_with_prior, unchanged, certain, branch_base, branch_loose_hash, branch_length,
+        same_jump, same_condition, agrees_with_prior, unchanged, certain, branch_base, branch_loose_hash, branch_length,
         branch_successors, branch_test, branch_location, branch_difference, teaching_confidence, teaching_certainty];
     inlining: Inlining [kept_confidence, anchor_confidence, least_found, unmatched_confidence, spare_blocks,
         blocks_per_unmatched, new_per_feature, profiled_floor, profiled_per_feature, unreached_floor,

@@ -22,6 +22,19 @@ pub struct Demangled {
     pub base: String,
 }
 
+impl Demangled {
+    /// The end of a C++ name from its parameter list on: `(long) const`.
+    pub(crate) fn parameters(&self) -> Option<&str> {
+        let close = self.full.rfind(')').filter(|&close| !self.full[close..].contains([':', '>']))?;
+        let mut depth = 0;
+        let is_opening = |&byte: &u8| {
+            depth += i32::from(byte == b')') - i32::from(byte == b'(');
+            depth == 0
+        };
+        Some(&self.full[self.full.as_bytes()[..=close].iter().rposition(is_opening)?..])
+    }
+}
+
 /// Takes a C++ or Rust name apart.
 pub fn demangle(name: &str) -> Demangled {
     let Parts { core, fragment, .. } = Parts::of(name);

@@ -185,6 +185,9 @@ impl Parsed {
             None => (path, Ok(loaded)),
         });
         let fdata = self.fdata.take().map(|(path, fdata)| match builds.old {
+            Some(old) if old.section(".text") != builds.new.section(".text") => {
+                (path, place::on_earlier(fdata.into_records(), old))
+            }
             Some(old) => (path, place::on_recorded(fdata.into_records(), old)),
             None => (path, Ok(place::by_name(fdata.into_records(), builds.new))),
         });

@@ -84,7 +84,25 @@ pub struct FunctionProfile {
     pub block_count: u32,
     /// By rising index, each at most once.
     pub blocks: Vec<BlockProfile>,
+    /// One for each block if they were worked out from branch records without the code, and else none.
+    pub outlines: Vec<Outline>,
     pub unused: Unused,
+}
+
+/// What branch records tell of a block's code. All distances are in bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Outline {
+    /// From the start of the function.
+    pub offset: u32,
+    /// The code before it that ends in conditional tail calls, and that instrumentation shows as part of it.
+    pub lead_in: u32,
+    /// From its start to its closing instruction.
+    pub length: Option<u32>,
+    /// To the next start that is known. It is the block's size if that block follows at once.
+    pub room: Option<u32>,
+    pub falls_through: bool,
+    /// From its closing instruction to the target of its one jump.
+    pub jump: Option<i32>,
 }
 
 /// One block's counts.

@@ -55,6 +55,12 @@ impl<'a> BlockMap<'a> {
         }
     }
 
+    /// Gives an old node one more edge, which leads to nothing that can be paired.
+    pub fn add_old_arm(&mut self, old: OldNode, position: usize, count: f64) {
+        self.old.add_arm(old, position, count);
+        self.of_old.push(None);
+    }
+
     pub fn of_old(&self, old: OldNode) -> Option<Pair> {
         self.of_old[old]
     }

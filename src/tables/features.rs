@@ -7,6 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::binary::{Binary, BlockHash, Callee, FuncId, Instruction, Memory, Role};
 use crate::names;
+use crate::profile::Outline;
 
 /// Rust's strings have no terminator, so a longer prefix would run on into a neighbour that changes.
 const STRING_PREFIX: usize = 16;
@@ -20,8 +21,9 @@ pub fn name_key(name: &str) -> u64 {
     xxh3_64(name.as_bytes())
 }
 
+/// Equal for the functions of one [`names::family`].
 pub fn stable_key(name: &str) -> u64 {
-    name_key(&names::stable(name))
+    name_key(&names::family(name))
 }
 
 pub fn loose(hash: BlockHash) -> u32 {
@@ -30,6 +32,13 @@ pub fn loose(hash: BlockHash) -> u32 {
 
 pub fn strict(hash: BlockHash) -> u32 {
     token((b's', hash.loose(), hash.strict()))
+}
+
+/// A block's length, its size, and its length with its jump; 0 for what is not known.
+pub fn of_outline(outline: &Outline) -> [u32; 3] {
+    let jump = outline.length.zip(outline.jump).map(|both| token((b'j', both)));
+    [outline.length.map(|it| token((b'o', it))), outline.room.map(|it| token((b'r', it))), jump]
+        .map(|it| it.unwrap_or(0))
 }
 
 pub fn callee(stable_key: u64) -> u32 {

@@ -6,11 +6,14 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::features;
+use super::flow_graph::outlines;
 use super::ids::{Fid, NewFn, OldFn};
 use super::new_functions::NewFunctions;
 use super::old_functions::OldFunctions;
 use crate::binary::Cfg;
 use crate::model;
+use crate::names::{self, Demangled};
+use crate::profile::Outline;
 use crate::support::{Column, sorted_set};
 
 pub struct Fingerprints<'a> {
@@ -23,6 +26,8 @@ pub struct Fingerprints<'a> {
     /// The inverse document frequency of the features that several old functions have, and of any other.
     shared_idf: FxHashMap<u32, f32>,
     top_idf: f32,
+    old_names: Column<OldFn, OnceLock<Box<Demangled>>>,
+    new_names: Column<NewFn, OnceLock<Box<Demangled>>>,
 }
 
 /// What matching needs of a new function, at a small part of its CFG's memory.
@@ -52,6 +57,8 @@ impl<'a> Fingerprints<'a> {
             of_new: new.target.iter().map(|_| OnceLock::new()).collect(),
             shared_idf: shared.map(|same| (same[0], idf(same.len()))).collect(),
             top_idf: idf(1),
+            old_names: old.fid.iter().map(|_| OnceLock::new()).collect(),
+            new_names: new.target.iter().map(|_| OnceLock::new()).collect(),
         };
         of_old.par_iter_mut().for_each(|listed| {
             listed.iter_mut().for_each(|(token, weight)| *weight *= all.idf(*token));
@@ -77,6 +84,9 @@ impl<'a> Fingerprints<'a> {
             if self.old.binary.is_some() {
                 found.extend(cfg.instructions.iter().filter_map(|each| features::literal(binary, new.into(), each)));
             }
+            if self.old.is_outlined() {
+                found.extend(outlines(&cfg).flat_map(|it| features::of_outline(&it)));
+            }
             Fingerprint {
                 hashes: self.hashes(&cfg),
                 block_count: cfg.blocks.len() as u32,
@@ -87,27 +97,46 @@ impl<'a> Fingerprints<'a> {
         })
     }
 
+    pub fn old_name(&self, old: OldFn) -> &Demangled {
+        self.old_names[old].get_or_init(|| names::demangle(self.old.name[old]).into())
+    }
+
+    pub fn new_name(&self, new: NewFn) -> &Demangled {
+        self.new_names[new].get_or_init(|| names::demangle(&self.new.function(new).name).into())
+    }
+
     /// How much it says that two functions share this feature.
     pub fn idf(&self, token: u32) -> f32 {
         self.shared_idf.get(&token).copied().unwrap_or(self.top_idf)
     }
 
-    /// Equal function hashes, or equal block counts where hashes cannot be compared.
+    /// Equal function hashes, or equal block counts where hashes cannot be compared, or branches at the same offsets.
     pub fn agree(&self, old: OldFn, new: NewFn) -> bool {
-        self.new.cfg(new).is_some_and(|cfg| {
-            cfg.blocks.len() == self.old.block_count[old] as usize
-                && (!self.old.has_hash[old] || self.hashes(cfg).contains(&self.old.hash[old]))
-        })
+        let Some(cfg) = self.new.cfg(new) else { return false };
+        let end = |it: &Outline| Some(it.offset + it.length?);
+        if self.old.outlines(old).iter().any(|it| it.length.is_some()) {
+            let ends: Vec<_> = outlines(cfg).filter_map(|it| end(&it)).collect();
+            return self.old.outlines(old).iter().filter_map(end).all(|it| ends.binary_search(&it).is_ok());
+        }
+        cfg.blocks.len() == self.old.block_count[old] as usize
+            && (!self.old.has_hash[old] || self.hashes(cfg).contains(&self.old.hash[old]))
+    }
+
+    /// The share of the old function's features that the new one has, by rarity.
+    pub fn share(&self, old: OldFn, new: NewFn) -> f32 {
+        let features = &self.of_new(new).features;
+        self.of_old(old).iter().filter(|(token, _)| features.binary_search(token).is_ok()).map(|it| it.1).sum()
     }
 
     /// The share of the old function's features that the new one has, less for a change in size and more for an equal
     /// hash. `None` if nothing is known of the old body.
     pub fn similarity(&self, old: OldFn, new: NewFn) -> Option<f32> {
         let (listed, block_count, other) = (self.of_old(old), self.old.block_count[old], self.of_new(new));
-        let present = listed.iter().filter(|(token, _)| other.features.binary_search(token).is_ok());
-        let share: f32 = present.map(|(_, weight)| weight).sum();
-        let (ours, theirs) = (block_count as f32 + 1.0, other.block_count as f32 + 1.0);
-        let size = if block_count == 0 { 1.0 } else { (ours / theirs).min(theirs / ours) };
+        let (ours, theirs) = match block_count {
+            0 => self.old.size(old).map_or((1, 1), |size| (size.bytes, self.new.function(new).size)),
+            _ => (block_count.saturating_add(1), other.block_count + 1),
+        };
+        let (share, size) = (self.share(old, new), ours.min(theirs) as f32 / ours.max(theirs).max(1) as f32);
         if self.old.has_hash[old] && other.hashes.contains(&self.old.hash[old]) {
             Some(self.weights.equal_hash + self.weights.equal_hash_features * share)
         } else if listed.is_empty() {
@@ -143,6 +172,11 @@ fn old_features(old: &OldFunctions, function: OldFn, weights: &model::Fingerprin
     } else {
         if old.has_block_hashes[function] {
             found.extend(old.counts.blocks(function).flat_map(|block| of_block(block.hash)));
+        }
+        for outline in old.outlines(function) {
+            let [length, size, jump] = features::of_outline(outline);
+            let known = [length, if outline.falls_through { size } else { 0 }, jump].into_iter().filter(|&it| it != 0);
+            found.extend(known.map(|token| (token, weights.offset)));
         }
         old.counts.calls(function).map(|call| Fid(call.callee)).collect()
     };

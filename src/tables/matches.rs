@@ -1,4 +1,4 @@
-//! Which new function each old one has become, one to one, with the rivals that it had.
+//! Which new function each old one has become, with the rivals that it had.
 
 use anyhow::Result;
 use polars::prelude::{DataFrame, df};
@@ -57,6 +57,8 @@ impl Stage {
 #[strum(serialize_all = "snake_case")]
 pub enum Method {
     Stage(Stage),
+    /// The user's word.
+    Override,
     CallSites,
     BlockAlignment,
     InferredFromCallers,
@@ -137,9 +139,15 @@ impl Matches {
         }
     }
 
+    /// A new function that is taken keeps its first old one as its own, and the others are folded into it.
     pub fn assign(&mut self, old: OldFn, found: Match) {
         self.of_old[old] = Some(found);
-        self.of_new[found.new] = Some(old);
+        self.of_new[found.new].get_or_insert(old);
+    }
+
+    /// Whether no vote may overturn its match.
+    pub fn is_pinned(&self, old: OldFn) -> bool {
+        self.get(old).is_some_and(|found| found.method == Method::Override || self.old_of(found.new) != Some(old))
     }
 
     pub fn release(&mut self, old: OldFn) -> Option<Match> {

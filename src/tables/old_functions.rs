@@ -14,7 +14,8 @@ use super::new_functions::NewFunctions;
 use super::{features, stubs};
 use crate::binary::{Binary, Cfg, FuncId};
 use crate::model::Model;
-use crate::profile::{Hashes, Profile};
+use crate::names;
+use crate::profile::{Hashes, Outline, Profile};
 use crate::support::{Column, sorted_set};
 
 /// In bytes. A duplicate whose cold blocks are longer on average is left to the next stage.
@@ -37,6 +38,8 @@ pub struct OldFunctions<'a> {
     pub has_hash: Column<OldFn, bool>,
     pub has_block_hashes: Column<OldFn, bool>,
     by_fid: FxHashMap<Fid, OldFn>,
+    /// The jumps back from a fragment that the new binary no longer has. Instrumentation counts them as entries.
+    reentries: FxHashMap<Fid, u64>,
     stub_targets: FxHashMap<Fid, Fid>,
     callee_names: FxHashMap<Fid, &'a str>,
     arcs: OnceLock<DataFrame>,
@@ -84,9 +87,11 @@ impl<'a> OldFunctions<'a> {
             by_fid: fid.rows().map(|(old, &fid)| (fid, old)).collect(),
             stub_targets: match binary {
                 Some(binary) => stubs::in_binary(binary),
+                None if !profile.callee_names.is_empty() => stubs::from_names(profile),
                 None => stubs::from_counts(&counts, &name, &fid, new, &model.stubs),
             },
             callee_names: profile.callee_names.iter().map(|(id, name)| (Fid(*id), name.as_str())).collect(),
+            reentries: reentries(&counts, &name, new),
             arcs: OnceLock::new(),
             profile,
             binary,
@@ -100,7 +105,20 @@ impl<'a> OldFunctions<'a> {
     }
 
     pub fn entries(&self, old: OldFn) -> f64 {
-        self.counts.entries[old] as f64
+        let reentries = self.reentries.get(&self.fid[old]).copied().unwrap_or(0);
+        self.counts.entries[old].checked_sub(reentries).filter(|&left| left > 0).unwrap_or(self.counts.entries[old])
+            as f64
+    }
+
+    /// Whether the profile has only names and offsets. Its ids then say nothing of where a function stood.
+    pub fn is_outlined(&self) -> bool {
+        self.profile.header.hashes == Hashes::Absent
+    }
+
+    /// One for each block, or none.
+    pub fn outlines(&self, old: OldFn) -> &'a [Outline] {
+        let function = &self.profile.functions[old.0 as usize];
+        if function.outlines.len() == function.blocks.len() { &function.outlines } else { &[] }
     }
 
     pub fn is_entry_only(&self, old: OldFn) -> bool {
@@ -162,7 +180,7 @@ impl<'a> OldFunctions<'a> {
         let binary = self.binary?;
         let id = self.fid[old].row().filter(|id| id.index() < binary.functions().len())?;
         let fits = |cfg: &&Cfg| cfg.hash == self.hash[old] && cfg.blocks.len() == self.block_count[old] as usize;
-        Some((binary, id, binary.cfg(id).filter(fits)?))
+        Some((binary, id, binary.any_cfg(id).filter(fits)?))
     }
 
     /// From the old binary, or else from how far in the last block that ran lies.
@@ -170,6 +188,10 @@ impl<'a> OldFunctions<'a> {
         if let Some((binary, id, _)) = self.code(old) {
             let bytes = binary.function(id).size;
             return Some(OldSize { bytes, if_unchanged: with_slack(bytes, bytes) });
+        }
+        if let Some(last) = self.outlines(old).last().filter(|last| last.offset > 0) {
+            let least = last.offset + last.length.unwrap_or(0);
+            return Some(OldSize { bytes: least.saturating_add(least / 2), if_unchanged: least..=u32::MAX });
         }
         let block_count = self.block_count[old];
         // A hash holds only 16 bits of its offset.
@@ -186,4 +208,14 @@ impl<'a> OldFunctions<'a> {
 
 fn with_slack(least: u32, most: u32) -> RangeInclusive<u32> {
     (least - least / 8).saturating_sub(16)..=most.saturating_add(most / 8 + 16)
+}
+
+fn reentries(counts: &Counts<OldFn>, name: &Column<OldFn, &str>, new: &NewFunctions) -> FxHashMap<Fid, u64> {
+    let mut found = FxHashMap::default();
+    for (fragment, _) in name.rows().filter(|(_, name)| names::is_fragment(name) && new.find(name).is_none()) {
+        for call in counts.calls(fragment).filter(|call| call.entry != 0) {
+            *found.entry(Fid(call.callee)).or_default() += call.count;
+        }
+    }
+    found
 }

@@ -13,6 +13,7 @@ use super::ids::{Fid, NewFn, OldFn};
 use super::new_functions::{NewFunctions, call_targets};
 use crate::binary::{Binary, FuncId};
 use crate::model;
+use crate::profile::Profile;
 use crate::support::{Column, sorted_set};
 
 /// Counts under this many per candidate are equal by chance, so they need the new binary's word.
@@ -23,6 +24,13 @@ const CALLERS_ASKED: usize = 3;
 pub fn in_binary(old: &Binary) -> FxHashMap<Fid, Fid> {
     let stubs = call_targets(old).enumerate().filter(|&(row, target)| target.index() != row);
     stubs.map(|(row, target)| (Fid::of(FuncId(row as u32)), Fid::of(target))).collect()
+}
+
+/// fdata names its stubs.
+pub fn from_names(profile: &Profile) -> FxHashMap<Fid, Fid> {
+    let listed: FxHashMap<&str, Fid> = profile.functions.iter().map(|it| (it.name.as_str(), Fid(it.id))).collect();
+    let target = |(id, name): &(u32, String)| Some((Fid(*id), *listed.get(name.strip_suffix("@PLT")?)?));
+    profile.callee_names.iter().filter_map(target).collect()
 }
 
 #[derive(Default)]

@@ -5,13 +5,15 @@ use polars::df;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::proposal::Proposal;
+use super::proposal::{Proposal, Standing};
 use crate::matching::buckets::Buckets;
 use crate::matching::scorer::Scorer;
+use crate::matching::select::Candidate;
 use crate::tables::{Matches, NewFn, OldFn};
 
 /// With fewer, a function is like too many others to be known by its body alone.
 pub const FEWEST_FEATURES: usize = 8;
+const MANY_FEATURES: usize = 20;
 const CANDIDATES_TRIED: usize = 6;
 
 pub fn propose(scorer: &Scorer, matches: &Matches) -> Result<Proposal> {
@@ -30,12 +32,15 @@ pub fn propose(scorer: &Scorer, matches: &Matches) -> Result<Proposal> {
         .filter(|(_, token)| wanted.contains(token))
         .unzip();
     let buckets = Buckets::join(&old, &df!("new" => new, "feature" => feature)?, &["feature"])?;
-    Ok(Proposal::of(buckets.top_by_overlap(CANDIDATES_TRIED), |old, new| {
-        if prints.similarity(old, new)? < scorer.weights.content_least_similarity || !scorer.are_same_sort(old, new) {
-            return None;
-        }
-        let file = scorer.weights.content_same_file * f32::from(share_source_file(scorer, old, new));
-        Some(scorer.score(matches, old, new) + file)
+    let (weights, similarity) = (scorer.weights, |old, new| prints.similarity(old, new).unwrap_or(0.0));
+    let proposal = Proposal::of(buckets.top_by_overlap(CANDIDATES_TRIED), |old, new| {
+        scorer.are_same_sort(old, new).then(|| scorer.score(matches, old, new))
+    });
+    Ok(proposal.against_rivals(similarity, |Candidate { old, new, score }, Standing { own, rival }| {
+        // A long body can lose half of its features to an edit, and still be like no other.
+        let stands_out = prints.of_old(old).len() >= MANY_FEATURES && own >= rival + weights.content_lead;
+        let least = if stands_out { weights.content_least_if_leading } else { weights.content_least_similarity };
+        (own >= least).then(|| score + weights.content_same_file * f32::from(share_source_file(scorer, old, new)))
     }))
 }
 

@@ -6,6 +6,7 @@ pub mod hash;
 pub mod name;
 pub mod name_and_hash;
 mod proposal;
+pub mod signature;
 pub mod similar_name;
 pub mod stable_name_and_hash;
 

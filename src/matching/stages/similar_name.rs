@@ -23,7 +23,7 @@ const PIECES_PER_END: usize = 24;
 const CANDIDATES_TRIED: usize = 16;
 
 /// Sorted by function.
-type Names<I> = Vec<(I, Demangled)>;
+pub type Names<'a, I> = Vec<(I, &'a Demangled)>;
 
 pub fn propose(scorer: &Scorer, matches: &Matches) -> Result<Proposal> {
     let limit = scorer.options.name_distance.unwrap_or(DEFAULT_DISTANCE);
@@ -32,7 +32,7 @@ pub fn propose(scorer: &Scorer, matches: &Matches) -> Result<Proposal> {
     }
     let (weights, (old_names, new_names)) = (scorer.weights, demangled(scorer, matches));
     Ok(Proposal::of(pair_up(scorer, matches, &old_names, &new_names)?, |old, new| {
-        let (ours, theirs) = (name_of(&old_names, old), name_of(&new_names, new));
+        let (ours, theirs) = (scorer.prints.old_name(old), scorer.prints.new_name(new));
         let cutoff = levenshtein::Args::default().score_cutoff(limit);
         let distance = |a: &str, b: &str| levenshtein::distance_with_args(a.bytes(), b.bytes(), &cutoff);
         let base_edits = distance(&ours.base, &theirs.base)?;
@@ -52,24 +52,20 @@ pub fn propose(scorer: &Scorer, matches: &Matches) -> Result<Proposal> {
 }
 
 /// The unmatched old functions, and the new candidates in their namespaces.
-fn demangled(scorer: &Scorer, matches: &Matches) -> (Names<OldFn>, Names<NewFn>) {
+pub fn demangled<'a>(scorer: &Scorer<'a>, matches: &Matches) -> (Names<'a, OldFn>, Names<'a, NewFn>) {
     let unmatched: Vec<_> = matches.unmatched_old().collect();
-    let old_names: Vec<_> = unmatched.par_iter().map(|&old| (old, names::demangle(scorer.old.name[old]))).collect();
+    let old_names: Vec<_> = unmatched.par_iter().map(|&old| (old, scorer.prints.old_name(old))).collect();
     let namespaces: FxHashSet<&str> = old_names.iter().map(|(_, name)| name.namespace.as_str()).collect();
     // Demangling is slow, and most names show that they are of another namespace without it.
     let mangled_scopes = unmatched.iter().flat_map(|&old| names::outer_scopes(scorer.old.name[old]));
     let scopes: FxHashSet<&str> = namespaces.iter().flat_map(|each| each.split("::")).chain(mangled_scopes).collect();
     let name_if_near = |new: NewFn| {
         let mangled = &scorer.new.function(new).name;
-        let name = names::outer_scopes(mangled).all(|it| scopes.contains(it)).then(|| names::demangle(mangled))?;
+        let name = names::outer_scopes(mangled).all(|it| scopes.contains(it)).then(|| scorer.prints.new_name(new))?;
         namespaces.contains(name.namespace.as_str()).then_some((new, name))
     };
     let new_names = scorer.renamed_candidates(matches).into_par_iter().filter_map(name_if_near).collect();
     (old_names, new_names)
-}
-
-fn name_of<I: Id>(names: &Names<I>, function: I) -> &Demangled {
-    &names[names.partition_point(|(id, _)| *id < function)].1
 }
 
 fn pair_up(scorer: &Scorer, matches: &Matches, old: &Names<OldFn>, new: &Names<NewFn>) -> Result<Pairs> {
@@ -83,7 +79,7 @@ fn pair_up(scorer: &Scorer, matches: &Matches, old: &Names<OldFn>, new: &Names<N
     let mut found = scorer.nearby(matches, &Buckets::join(&old_frame, &new_frame, &["namespace", "base"])?);
     found.pairs.extend(by_size.pairs());
 
-    let pieces_of = |function: OldFn| pieces(name_of(old, function)).map(move |piece| (function.0, piece));
+    let pieces_of = |function: OldFn| pieces(scorer.prints.old_name(function)).map(move |piece| (function.0, piece));
     let (old, piece): (Vec<_>, Vec<_>) = by_size.oversized().into_iter().flat_map(pieces_of).unzip();
     if !old.is_empty() {
         let wanted: FxHashSet<u64> = piece.iter().copied().collect();
@@ -97,9 +93,10 @@ fn pair_up(scorer: &Scorer, matches: &Matches, old: &Names<OldFn>, new: &Names<N
     Ok(Pairs { pairs: sorted_set(found.pairs), ..found })
 }
 
-fn frame<'a, I: Id>(side: &str, rows: impl Iterator<Item = (&'a (I, Demangled), u32)>) -> Result<DataFrame> {
-    let row =
-        |((id, name), blocks): (&'a (I, Demangled), u32)| (id.index() as u32, &*name.namespace, &*name.base, blocks);
+fn frame<'a, I: Id>(side: &str, rows: impl Iterator<Item = (&'a (I, &'a Demangled), u32)>) -> Result<DataFrame> {
+    let row = |((id, name), blocks): (&'a (I, &'a Demangled), u32)| {
+        (id.index() as u32, &*name.namespace, &*name.base, blocks)
+    };
     let (ids, namespace, base, block_count): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) = rows.map(row).collect();
     Ok(df!(side => ids, "namespace" => namespace, "base" => base, "block_count" => block_count)?)
 }

@@ -35,9 +35,17 @@ enum Fit {
 }
 
 pub fn place(keyed: &Keyed, group: Group) -> Placement {
+    let id = keyed.function(group.id);
+    let cfg = id.and_then(|id| keyed.binary.cfg(id));
+    let skipped = id.filter(|_| keyed.keeps_skipped && cfg.is_none()).and_then(|id| keyed.binary.any_cfg(id));
+    let on_skipped = skipped.map(|cfg| place_on(keyed, group, Some(cfg))).filter(|it| !it.is_of_other_code());
+    on_skipped.unwrap_or_else(|| place_on(keyed, group, cfg))
+}
+
+fn place_on(keyed: &Keyed, group: Group, cfg: Option<&Cfg>) -> Placement {
     let records = group.leaving.len().max(1);
     let id = keyed.function(group.id);
-    let Some(cfg) = id.and_then(|id| keyed.binary.cfg(id)) else {
+    let Some(cfg) = cfg else {
         let dropped = outline::outline(keyed, group).weight(keyed.records.kind);
         // BOLT's output keeps the old copy of each function, which may still run, and which perf2bolt cannot name.
         let is_old_copy = group.name.starts_with("__BOLT_FDE_FUNC") || group.name.contains(".org.");

@@ -8,6 +8,8 @@ use crate::profile::records::{Record, Records};
 pub struct Keyed<'a> {
     pub binary: &'a Binary,
     pub records: Records,
+    /// Whether to place records on the functions that llvm-bolt skips too, which it may not skip in the next build.
+    pub keeps_skipped: bool,
     /// The records that enter a function, by target.
     arrivals: Vec<Record>,
 }
@@ -66,7 +68,7 @@ impl<'a> Keyed<'a> {
             |record: &&Record| record.to.is_known() && (record.to.name != record.from.name || record.to.offset == 0);
         let mut arrivals: Vec<_> = records.records.iter().filter(enters).copied().collect();
         arrivals.sort_unstable_by_key(|record| (record.to, record.from));
-        Self { binary, records, arrivals }
+        Self { binary, records, keeps_skipped: false, arrivals }
     }
 
     pub fn function(&self, id: u32) -> Option<FuncId> {

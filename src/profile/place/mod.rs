@@ -78,6 +78,13 @@ pub fn on_recorded(records: Records, binary: &Binary) -> Result<Loaded, Problem>
     Keyed::by_name(records, binary).place_all()
 }
 
+/// Like [`on_recorded`], for records that are to be carried onto another build.
+pub fn on_earlier(records: Records, binary: &Binary) -> Result<Loaded, Problem> {
+    let mut keyed = Keyed::by_name(records, binary);
+    keyed.keeps_skipped = true;
+    keyed.place_all()
+}
+
 /// Like [`on_recorded`], for records whose places are already named by a function's row plus 1.
 pub fn on_recorded_by_id(records: Records, binary: &Binary) -> Result<Loaded, Problem> {
     Keyed::new(records, binary).place_all()

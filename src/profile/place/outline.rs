@@ -5,11 +5,12 @@ use crate::binary::BlockHash;
 use crate::names;
 use crate::profile::records::Record;
 use crate::profile::sum::{grow, join_calls};
-use crate::profile::{BlockProfile, Call, Edge, FunctionProfile, Kind};
+use crate::profile::{BlockProfile, Call, Edge, FunctionProfile, Kind, Outline};
 
 /// The longest conditional jump. A second jump this close behind it ends the same block.
 const LONGEST_BRANCH: u32 = 6;
 const SHORTEST_BRANCH: u32 = 2;
+const LONGEST_INSTRUCTION: u32 = 15;
 
 pub fn outline(keyed: &Keyed, group: Group) -> FunctionProfile {
     let mut function = group.without_blocks();
@@ -50,7 +51,30 @@ pub fn outline(keyed: &Keyed, group: Group) -> FunctionProfile {
         block.successors.sort_by_key(|edge| edge.target == block.index + 1);
         join_calls(block);
     }
+    let mut records = group.leaving;
+    for (at, &start) in starts.iter().enumerate() {
+        let next = starts.get(at + 1).copied();
+        let own = records.iter().take_while(|record| next.is_none_or(|next| record.from.offset < next)).count();
+        function.outlines.push(measure(keyed, start, next, records.split_off(..own).unwrap_or_default()));
+    }
     function
+}
+
+/// `records` leave the block that starts at `offset`, in the order of their sources.
+fn measure(keyed: &Keyed, offset: u32, next: Option<u32>, records: &[Record]) -> Outline {
+    let closing = records.iter().find(|record| is_edge(record) || is_return(keyed, record));
+    let edges = || records.iter().filter(|record| is_edge(record));
+    let falls = |it: &Record| Some(it.to.offset) == next && it.to.offset - it.from.offset <= LONGEST_INSTRUCTION;
+    let mut jumps = edges().filter(|record| !falls(record));
+    let only_jump = jumps.next().filter(|_| jumps.next().is_none());
+    Outline {
+        offset,
+        lead_in: 0,
+        length: closing.map(|record| record.from.offset - offset),
+        room: next.map(|next| next - offset),
+        falls_through: edges().any(falls),
+        jump: only_jump.map(|record| record.to.offset.wrapping_sub(record.from.offset) as i32),
+    }
 }
 
 /// A record to the function's own start is far more often a recursive call than a loop.

@@ -185,6 +185,7 @@ impl Function {
             external_entries: self.r#extern.0,
             block_count: self.nblocks.0,
             blocks: self.blocks.into_iter().map(Block::into_model).collect(),
+            outlines: Vec::new(),
             unused: unused(self.rest),
         }
     }

@@ -14,11 +14,13 @@ pub struct Location {
     pub column: u32,
 }
 
-/// How closely blocks are described. More takes longer, and needs the old binary to compare with.
+/// How closely blocks are described. More takes longer, and from `Instructions` on needs the old binary to compare with.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Detail {
     #[default]
     Hashes,
+    /// For a profile that has no hashes.
+    Offsets,
     Instructions,
     Source,
 }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::code::{Code, Detail, NodeCode, Sources};
 use crate::binary::{Binary, Block, BlockHash, CallSite, Cfg, Condition, Exit, FuncId, rows};
-use crate::profile::Call;
+use crate::profile::{Call, Outline};
 use crate::support::{Column, Id};
 
 /// Jumps can form a ring.
@@ -33,6 +33,8 @@ pub struct FlowGraph<'a, S: Side> {
     pub entry: S::Node,
     /// Filled only when both binaries are at hand.
     pub code: Code,
+    /// By node, and filled only at [`Detail::Offsets`].
+    pub(super) outlines: Vec<Option<Outline>>,
 }
 
 /// One function's nodes in a graph.
@@ -201,7 +203,7 @@ impl<'a, S: Side> FlowGraph<'a, S> {
 
     /// Adds the instructions and source locations of the last instance, whose call is `site` if it is inlined.
     pub(super) fn describe_last_instance(&mut self, code: Option<(&Binary, FuncId, &Cfg)>, site: Option<usize>) {
-        if self.code.detail == Detail::Hashes {
+        if matches!(self.code.detail, Detail::Hashes | Detail::Offsets) {
             return;
         }
         self.code.site_locations.resize(self.sites.len(), Vec::new());

@@ -4,8 +4,10 @@ mod code;
 mod graph;
 mod new;
 mod old;
+mod outline;
 
 pub use code::{Detail, Location};
 pub use graph::{Direction, Edge, FlowGraph, Instance, Node, Side, Site};
 pub use new::New;
 pub use old::{Mnemonics, Old};
+pub use outline::outlines;

@@ -2,6 +2,7 @@
 
 use super::code::Detail;
 use super::graph::{Direction, Edge, FlowGraph, Instance, Node, Side, Site};
+use super::outline::outlines;
 use crate::binary::{CallSite, Callee};
 use crate::tables::callee_map::CalleeMap;
 use crate::tables::ids::{NewFn, NewNode};
@@ -70,6 +71,9 @@ impl<'a> FlowGraph<'a, New> {
                 open_calls: block.calls.len() as u32,
                 ..Node::described_by(block)
             });
+        }
+        if self.code.detail == Detail::Offsets {
+            self.outlines.extend(outlines(cfg).map(Some));
         }
         let (caller, site) = call.unzip();
         self.instances.push(Instance { function: new, scale: 1.0, span: first..self.nodes.len(), entry, caller });

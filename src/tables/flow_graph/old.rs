@@ -95,6 +95,29 @@ impl<'a> FlowGraph<'a, Old> {
         (self.sites[site].target.count / functions.entries(callee)).min(1.0)
     }
 
+    /// Adds an edge at this position, to a node of which nothing is known.
+    pub(in crate::tables) fn add_arm(&mut self, from: OldNode, position: usize, count: f64) {
+        let (to, node) = (OldNode::from_index(self.nodes.len()), &mut self.nodes[from]);
+        node.edges.insert(position, Edge { to, counts: EdgeCounts { count, mispredicted_share: 0.0 } });
+        node.degree += 1;
+        node.counts.side_out = (node.counts.side_out - count).max(0.0);
+        let (instance, counts) = (node.instance, NodeCounts { count, side_in: 0.0, side_out: count });
+        self.nodes.push(Node { instance, counts, ..Node::default() });
+    }
+
+    /// Sends what a node's edges do not account for down one of them.
+    pub fn pass_on_rest(&mut self, from: OldNode, position: usize) {
+        let rest = std::mem::take(&mut self.nodes[from].counts.side_out);
+        let edge = &mut self.nodes[from].edges[position];
+        edge.counts.count += rest;
+        let to = edge.to;
+        let counts = &mut self.nodes[to].counts;
+        let unexpected = (rest - counts.side_in).max(0.0);
+        counts.side_in -= rest - unexpected;
+        counts.count += unexpected;
+        counts.side_out += unexpected;
+    }
+
     fn add_instance(&mut self, all: &'a OldFunctions, known: &Mnemonics, old: OldFn, call: Option<(OldNode, usize)>) {
         let (caller, site) = call.unzip();
         let scale = site.map_or(1.0, |site| self.share_of_calls(site, all, old));
@@ -139,6 +162,11 @@ impl<'a> FlowGraph<'a, Old> {
         let span = first..self.nodes.len();
         if all.counts.kind == Kind::Branches {
             self.count_nodes(span.clone(), all.entries(old) * scale);
+        }
+        if self.code.detail == Detail::Offsets {
+            self.outlines.resize(first, None);
+            self.outlines.extend(all.outlines(old).iter().copied().map(Some));
+            self.bridge_padding(span.clone());
         }
         self.instances.push(Instance { function: old, scale, span, entry: OldNode::from_index(first), caller });
         self.describe_last_instance(code, site);

@@ -1,5 +1,8 @@
 //! Function matching: each stage, the options, and the cases that llvm-bolt 22 gets wrong.
 
+mod names;
+mod offsets;
+
 use profmatch::matching::{MatchOptions, Stage};
 use profmatch::repair::Relation;
 

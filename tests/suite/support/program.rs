@@ -1,6 +1,7 @@
 //! Tiny x86-64 programs written as text, with the ELF file and the true profile of each.
 //!
-//! A program is a list of functions, `name { statement; ... }`, and the first one is run. A statement is a label
+//! A program is a list of functions, `name { statement; ... }`, and the first one is run; `name=alias` gives one two
+//! symbols. A statement is a label
 //! (`again:`, which may precede another statement), a few plain operations (`add shl xor`), or one of:
 //!
 //! - `mov N`, `cmp N`, `ret`, `ud2`, `call f`, `jmp TARGET`, where a target is a label or a function
@@ -20,6 +21,7 @@ const STEPS_PER_RUN: usize = 1_000_000;
 
 struct Function {
     name: String,
+    alias: Option<String>,
     statements: Vec<Vec<String>>,
     labels: BTreeMap<String, usize>,
     /// Of each statement and of the end, from the start of the text.
@@ -58,7 +60,8 @@ impl Program {
                 }
             }
             offset = offset.next_multiple_of(16) + 16;
-            functions.push(Function { name: name.trim().to_owned(), statements, labels, offsets });
+            let mut names = name.trim().split('=').map(str::to_owned);
+            functions.push(Function { name: names.next().unwrap(), alias: names.next(), statements, labels, offsets });
         }
         Self(functions)
     }
@@ -67,7 +70,7 @@ impl Program {
     pub fn build(&self, folder: &Path, runs: u64) -> Build {
         std::fs::create_dir_all(folder).unwrap();
         let [binary, fdata, yaml] = ["binary", "profile.fdata", "profile.yaml"].map(|name| folder.join(name));
-        std::fs::write(&binary, self.elf()).unwrap();
+        std::fs::write(&binary, self.elf(self.0.iter().any(|function| function.name.ends_with(".cold")))).unwrap();
         std::fs::write(&fdata, self.fdata(runs)).unwrap();
         let opened = Binary::open(&binary, &OpenOptions::default()).unwrap();
         let builds = Builds { new: &opened, old: Some(&opened), bolted: None };
@@ -150,9 +153,12 @@ impl Program {
         text
     }
 
-    fn elf(&self) -> Vec<u8> {
-        let (mut symbols, mut strings) = (vec![0; 24], b"\0.text\0.symtab\0.strtab\0".to_vec());
-        for function in &self.0 {
+    /// llvm-bolt reads a split function only in a file that keeps its relocations.
+    pub fn elf(&self, has_relocations: bool) -> Vec<u8> {
+        let (mut symbols, mut strings) = (vec![0; 24], b"\0.text\0.symtab\0.strtab\0.rela.text\0".to_vec());
+        for (function, name) in
+            self.0.iter().flat_map(|it| [&it.name].into_iter().chain(&it.alias).map(move |name| (it, name)))
+        {
             let (start, end) = (function.offsets[0], function.offsets[function.statements.len()]);
             symbols.extend(fields(&[
                 (4, strings.len() as u64),
@@ -161,13 +167,15 @@ impl Program {
                 (8, BASE + TEXT_OFFSET + start),
                 (8, end - start),
             ]));
-            strings.extend(function.name.bytes().chain([0]));
+            strings.extend(name.bytes().chain([0]));
         }
         let mut file = vec![0; TEXT_OFFSET as usize];
         let mut headers = vec![0; 64];
-        for (name, kind, flags, link, entry_size, content) in
-            [(1, 1, 6, 0, 0, self.text()), (7, 2, 0, 3 | 1 << 32, 24, symbols), (15, 3, 0, 0, 0, strings)]
-        {
+        let mut sections =
+            vec![(1, 1, 6, 0, 0, self.text()), (7, 2, 0, 3 | 1 << 32, 24, symbols), (15, 3, 0, 0, 0, strings)];
+        sections.extend(has_relocations.then(|| (23, 4, 0, 2 | 1 << 32, 24, vec![0; 24])));
+        let section_count = sections.len() as u64 + 1;
+        for (name, kind, flags, link, entry_size, content) in sections {
             let (offset, size) = (file.len() as u64, content.len() as u64);
             let address = if flags == 0 { 0 } else { BASE + offset };
             headers.extend(fields(&[
@@ -187,7 +195,7 @@ impl Program {
         let (entry, size) = (BASE + TEXT_OFFSET, file.len() as u64);
         let identity =
             [(8, 0x01_0102_464C_457F), (8, 0), (2, 2), (2, 62), (4, 1), (8, entry), (8, 64), (8, size), (4, 0)];
-        let counts = [(2, 64), (2, 56), (2, 1), (2, 64), (2, 4), (2, 3)];
+        let counts = [(2, 64), (2, 56), (2, 1), (2, 64), (2, section_count), (2, 3)];
         let segment = [(4, 1), (4, 5), (8, 0), (8, BASE), (8, BASE), (8, size), (8, size), (8, 0x1000)];
         file.splice(..120, [fields(&identity), fields(&counts), fields(&segment)].concat());
         file.extend(headers);
