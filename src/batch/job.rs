@@ -30,6 +30,7 @@ pub(super) struct RepairJob {
     pub pgo: bool,
     pub all_functions: bool,
     pub matching: MatchOptions,
+    pub overrides: Option<InputId>,
     pub bolt_version: Option<u32>,
 }
 

@@ -94,6 +94,7 @@ impl Planner<'_> {
     fn plan(mut self) -> Result<Plan> {
         let spec = self.spec;
         let binary = self.add(&spec.binary)?;
+        let overrides = self.add_optional(&spec.overrides)?;
         let mut sources = Vec::new();
         for profile in &spec.profiles {
             sources.extend(self.add_source(profile)?);
@@ -110,6 +111,7 @@ impl Planner<'_> {
             pgo: spec.pgo,
             all_functions: spec.all_functions,
             matching: spec.matching.clone(),
+            overrides,
             bolt_version: spec.opening.bolt_version,
         };
         let (mut opening, mut debug_files) = (spec.opening.clone(), Vec::new());

@@ -126,7 +126,7 @@ fn check(args: Check) -> Result<()> {
 
 fn repair(args: Repair) -> Result<()> {
     let (new, old) = (args.matching.open(&args.binary)?, args.matching.open(&args.old_binary)?);
-    let options = args.matching.match_options();
+    let options = args.matching.match_options()?;
     let repair = propeller::repair_clusters(&new, old, &args.clusters, args.symbol_order.as_deref(), &options)?;
     super::warn(&repair.warnings);
     args.outputs.save(&repair.layout)?;
@@ -141,8 +141,8 @@ fn repair(args: Repair) -> Result<()> {
 }
 
 fn build(args: Build) -> Result<()> {
-    let (binary, profile) = args.matching.current_profile(&args.binary, &args.profile, args.old_binary.as_deref())?;
-    let (layout, warnings) = propeller::build_clusters(&binary, &profile, args.file_version)?;
+    let (binary, repair) = args.matching.current_profile(&args.binary, &args.profile, args.old_binary.as_deref())?;
+    let (layout, warnings) = propeller::build_clusters(&binary, &repair.profile, args.file_version)?;
     super::warn(&warnings);
     args.outputs.save(&layout)
 }

@@ -41,7 +41,7 @@ enum Format {
 pub fn run(args: Args) -> Result<ExitCode> {
     let files = ProfileFiles { profiles: vec![args.profile], old_binary: args.old_binary, ..Default::default() };
     let inputs = args.matching.inputs(&args.binary, &[files])?;
-    let (explanation, repair) = explain::explain(&inputs, &args.function, &args.matching.match_options())?;
+    let (explanation, repair) = explain::explain(&inputs, &args.function, &args.matching.match_options()?)?;
     super::warn(&repair.warnings);
     super::warn(repair.refusal().as_slice());
     super::print(|out| match args.format {

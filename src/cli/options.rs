@@ -7,9 +7,8 @@ use anyhow::Result;
 use super::values::address;
 use crate::binary::{Binary, OpenOptions, RELEASES};
 use crate::builds::{Builds, Place};
-use crate::matching::{MatchOptions, Stage};
-use crate::profile::Profile;
-use crate::repair::{Inputs, ProfileFiles, Rows};
+use crate::matching::{MatchOptions, Overrides, Stage};
+use crate::repair::{Inputs, ProfileFiles, Repair, Rows};
 use crate::support::Deadline;
 
 #[derive(clap::Args, Clone, Debug)]
@@ -24,6 +23,9 @@ pub struct Matching {
     /// The most edits between two similar names; 0 allows none [default: 20]
     #[arg(long, value_name = "N")]
     pub name_distance: Option<usize>,
+    /// A YAML list of {old: NAME, new: NAME} that outranks all matching; `new: null` drops the function
+    #[arg(long, value_name = "FILE")]
+    pub overrides: Option<PathBuf>,
     /// The llvm-bolt release to write for, 18 to 23 [default: the one that the profile points to]
     #[arg(long, value_name = "N", value_parser = bolt_version)]
     pub bolt_version: Option<u32>,
@@ -61,20 +63,18 @@ impl Matching {
     }
 
     /// The binary with its profile: as it is if it is fresh, or else repaired.
-    pub fn current_profile(&self, binary: &Path, profile: &Path, old: Option<&Path>) -> Result<(Binary, Profile)> {
+    pub fn current_profile(&self, binary: &Path, profile: &Path, old: Option<&Path>) -> Result<(Binary, Repair)> {
         let files =
             ProfileFiles { profiles: vec![profile.into()], old_binary: old.map(Into::into), ..Default::default() };
         let inputs = self.inputs(binary, &[files])?;
-        let repair = inputs.repair_with(&self.match_options(), Rows::Functions)?;
+        let repair = inputs.repair_with(&self.match_options()?, Rows::Functions)?;
         super::warn(&repair.warnings);
-        repair.refusal().map_or(Ok((inputs.binary, repair.profile)), |refusal| Err(refusal.into()))
+        repair.refusal().map_or(Ok((inputs.binary, repair)), |refusal| Err(refusal.into()))
     }
 
-    pub fn match_options(&self) -> MatchOptions {
-        MatchOptions {
-            skip_stages: self.skip_stage.clone(),
-            ignore_hash: self.ignore_hash,
-            name_distance: self.name_distance,
-        }
+    pub fn match_options(&self) -> Result<MatchOptions> {
+        let overrides = self.overrides.as_deref().map(Overrides::read).transpose()?.unwrap_or_default();
+        let Self { ignore_hash, name_distance, .. } = *self;
+        Ok(MatchOptions { skip_stages: self.skip_stage.clone(), ignore_hash, name_distance, overrides })
     }
 }

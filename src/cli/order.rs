@@ -76,7 +76,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn from_profile(args: &Args, path: &Path) -> Result<()> {
-    let (binary, profile) = &args.matching.current_profile(&args.binary, path, args.old_binary.as_deref())?;
+    let (binary, repair) = &args.matching.current_profile(&args.binary, path, args.old_binary.as_deref())?;
+    let profile = &repair.all_counts();
     if profile.weight() == 0 {
         let remedy = "record it again under a real workload";
         return Err(Problem::new("empty_profile", "it has no counts to order by", remedy).in_file(path).into());
@@ -97,7 +98,7 @@ fn from_stale_order(args: &Args, binary: &Binary, path: &Path) -> Result<()> {
     let reader = if args.format == Some(Format::Bolt) { Reader::Bolt } else { Reader::Lld };
     let listed = callgraph::read_order(path)?;
     let listed: Vec<_> = listed.iter().map(String::as_str).collect();
-    let carried = repair::carry_names(&listed, old.as_ref(), binary, &args.matching.match_options())?;
+    let carried = repair::carry_names(&listed, old.as_ref(), binary, &args.matching.match_options()?)?;
     let (mut successors, mut lines, mut lost) = (Successors::new(binary, reader), Vec::new(), Vec::new());
     if old.is_none() {
         super::warn(successors.guess_among_duplicates(&listed).map(|warning| warning.in_file(path)).as_slice());

@@ -5,8 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use crate::profile::Profile;
-use crate::repair::Inputs;
+use crate::repair::{Inputs, Repair};
 use crate::source;
 
 /// Carry a profile onto new source, as a sample profile for clang or rustc
@@ -25,7 +24,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     args.repair.run_with(save)
 }
 
-fn save(profile: &Profile, inputs: &Inputs, path: &Path) -> Result<()> {
+fn save(repair: &Repair, inputs: &Inputs, path: &Path) -> Result<()> {
+    let profile = &repair.all_counts();
     let (samples, warnings) = source::to_sample_profile(&inputs.binary, profile)?;
     super::warn(&warnings);
     super::warn(source::check_inlining(&inputs.binary, &inputs.sources[0].loaded.profile, profile).as_slice());

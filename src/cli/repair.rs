@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::options::Matching;
 
-use crate::profile::{self, Profile};
+use crate::profile;
 use crate::repair::{self, Inputs, ProfileFiles, Repair, Rows, Settings, Verdict};
 use crate::support::files;
 use crate::support::timing::{self, phase};
@@ -60,17 +60,17 @@ enum Summary {
 }
 
 /// Writes a repaired profile in some format.
-type Save = fn(&Profile, &Inputs, &Path) -> Result<()>;
+type Save = fn(&Repair, &Inputs, &Path) -> Result<()>;
 
 pub fn run(args: Args) -> Result<ExitCode> {
     args.run_with(save_for_bolt)
 }
 
-pub fn save_for_bolt(profile: &Profile, inputs: &Inputs, path: &Path) -> Result<()> {
+pub fn save_for_bolt(repair: &Repair, inputs: &Inputs, path: &Path) -> Result<()> {
     if !profile::is_fdata(path) {
         super::warn(inputs.assumed_release.as_slice());
     }
-    profile::save(profile, &inputs.binary, path, inputs.bolt_version)
+    profile::save(&repair.profile, &inputs.binary, path, inputs.bolt_version)
 }
 
 impl Args {
@@ -91,7 +91,7 @@ impl Target {
 
     fn repair_and_save(&self, recordings: &[ProfileFiles], save: Save) -> Result<ExitCode> {
         let inputs = phase("read inputs", || self.matching.inputs(&self.binary, recordings))?;
-        let (options, rows) = (&self.matching.match_options(), Rows::Functions);
+        let (options, rows) = (&self.matching.match_options()?, Rows::Functions);
         let repair = match &self.model {
             None => inputs.repair_with(options, rows)?,
             Some(path) => {
@@ -101,7 +101,7 @@ impl Target {
         };
         super::warn(&repair.warnings);
         if repair.refusal().is_none() {
-            phase("write", || save(&repair.profile, &inputs, &self.output))?;
+            phase("write", || save(&repair, &inputs, &self.output))?;
         }
         if let Some(Summary::Json) = self.summary {
             super::print(|out| writeln!(out, "{}", summary(&repair)))?;

@@ -120,7 +120,8 @@ impl Args {
         };
         let description = serde_json::json!({
             "jobs": budget.threads, "memory": budget.memory_bytes, "only": self.only, "no_cache": self.no_cache,
-            "prune": self.prune, "fail_on": self.fail_on, "matching": self.matching.match_options(),
+            "prune": self.prune, "fail_on": self.fail_on, "matching": self.matching.match_options()?,
+            "overrides": self.matching.overrides.as_ref().map(|path| path.to_string_lossy()),
             "bolt_version": self.matching.bolt_version, "max_loss": self.max_loss,
             "timeout_seconds": self.timeout.map(|time| time.as_secs_f64()),
         });
@@ -143,6 +144,7 @@ impl Args {
             spec.matching.skip_stages.extend(&given.skip_stage);
             spec.matching.ignore_hash |= given.ignore_hash;
             spec.matching.name_distance = given.name_distance.or(spec.matching.name_distance);
+            spec.overrides = given.overrides.clone().map(Location::Local).or(spec.overrides.take());
             spec.opening.bolt_version = given.bolt_version.or(spec.opening.bolt_version);
             spec.opening.debug_dirs.extend_from_slice(&given.debug_dir);
             spec.builds.extend_from_slice(&given.builds);

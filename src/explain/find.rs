@@ -4,11 +4,9 @@ use rapidfuzz::distance::levenshtein;
 use rayon::prelude::*;
 
 use crate::binary::{Binary, FuncId};
-use crate::names;
+use crate::names::{self, lookup};
 use crate::profile::Profile;
 use crate::support::Problem;
-
-const MOST_LISTED: usize = 8;
 
 #[derive(Clone, Copy)]
 pub enum Subject<'a> {
@@ -25,42 +23,28 @@ pub fn function<'a>(name: &str, new: &'a Binary, old: &'a Profile) -> Result<Sub
     let new_names = new.functions().iter().zip(0..).map(|(it, row)| (it.name.as_str(), Subject::New(FuncId(row))));
     let gone = old.functions.iter().map(|it| it.name.as_str()).filter(|name| new.find(name).is_none());
     let all: Vec<_> = new_names.chain(gone.map(|name| (name, Subject::Old(name)))).collect();
-    // Demangling every name would take longer than the repair. A plain name's last word stands in its mangled form.
-    let word = name.split(['(', '<']).next().and_then(|path| path.rsplit([':', '~']).next()).unwrap_or(name);
-    let likely: Vec<_> =
-        all.par_iter().filter(|(other, _)| word.starts_with("operator") || other.contains(word)).collect();
-    let tests: [&(dyn Fn(&str) -> bool + Sync); 3] =
-        [&|other| other == name, &|other| names::symbol(other) == name || names::readable(other) == name, &|other| {
-            let plain = names::demangle(other);
-            !names::is_fragment(other) && (plain.base == name || format!("{}::{}", plain.namespace, plain.base) == name)
-        }];
-    for test in tests {
-        let mut found: Vec<_> = likely.par_iter().filter(|(other, _)| test(other)).collect();
-        if found.iter().any(|(_, subject)| matches!(subject, Subject::New(_))) {
-            found.retain(|(_, subject)| matches!(subject, Subject::New(_)));
-        }
-        match found[..] {
-            [] => {}
-            [&&(_, subject)] => return Ok(subject),
-            _ => {
-                let cause = format!("{} functions are called `{name}`", found.len());
-                let remedy = format!("give one of these names: {}", list(found.iter().map(|it| it.0)));
-                return Err(Problem::new("ambiguous_function", cause, remedy));
-            }
+    let mut found = lookup::meant(name, &all);
+    if found.iter().any(|(_, subject)| matches!(subject, Subject::New(_))) {
+        found.retain(|(_, subject)| matches!(subject, Subject::New(_)));
+    }
+    match found[..] {
+        [] => {}
+        [(_, subject)] => return Ok(subject),
+        _ => {
+            let cause = format!("{} functions are called `{name}`", found.len());
+            let remedy = format!("give one of these names: {}", lookup::list(found.iter().map(|it| it.0)));
+            return Err(Problem::new("ambiguous_function", cause, remedy));
         }
     }
+    let word = lookup::last_word(name);
     let distance = |other: &str| levenshtein::distance(word.bytes(), names::base(other).bytes());
     let mut near: Vec<_> =
         all.par_iter().map(|&(other, _)| (distance(other), other)).filter(|it| 2 * it.0 <= word.len()).collect();
     near.sort_unstable();
     let remedy = match near.is_empty() {
         true => "`profmatch functions` lists the names".into(),
-        false => format!("the nearest are {}", list(near.iter().map(|it| it.1))),
+        false => format!("the nearest are {}", lookup::list(near.iter().map(|it| it.1))),
     };
     Err(Problem::new("unknown_function", format!("neither it nor the profile has a function `{name}`"), remedy)
         .in_file(new.path()))
-}
-
-fn list<'a>(names: impl Iterator<Item = &'a str>) -> String {
-    names.take(MOST_LISTED).map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
 }

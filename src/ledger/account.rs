@@ -186,6 +186,22 @@ pub fn mark_moved(ledger: &mut Ledger, names: &[String]) {
     }
 }
 
+/// The owner dropped these functions of the profile, so they were carried without their counts.
+pub fn mark_dropped(ledger: &mut Ledger, profile: &Profile, dropped: &[OldFn]) {
+    let functions = dropped.iter().map(|old| &profile.functions[old.0 as usize]);
+    let mut weights: BTreeMap<_, _> = functions.map(|it| (it.name.as_str(), it.weight(profile.header.kind))).collect();
+    for row in &mut ledger.functions {
+        if let Some(weight) = row.old_name.as_deref().and_then(|name| weights.remove(name)) {
+            *row = FunctionMatch {
+                old_name: row.old_name.take(),
+                weight: Buckets { dropped: weight + row.weight.total(), ..Buckets::default() },
+                reason: Some("override"),
+                ..FunctionMatch::unpaired(Relation::Removed, Method::Override)
+            };
+        }
+    }
+}
+
 /// Adds what only the summed output shows: its blocks' counts and the functions that are new in it.
 pub fn close(ledger: &mut Ledger, output: &Profile) {
     let row_of = |id: FuncId| output.functions.binary_search_by_key(&Fid::of(id).0, |function| function.id).ok();

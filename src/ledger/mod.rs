@@ -4,7 +4,7 @@ mod account;
 mod rows;
 mod verdict;
 
-pub(crate) use account::{Accountant, close, mark_moved};
+pub(crate) use account::{Accountant, close, mark_dropped, mark_moved};
 pub use rows::*;
 pub use verdict::Verdict;
 pub(crate) use verdict::{Judgement, judge};

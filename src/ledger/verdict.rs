@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::rows::{Buckets, FunctionMatch, Ledger, Relation};
 use crate::model::Model;
-use crate::tables::Stage;
+use crate::tables::{Method, Stage};
 
 /// With less weight than this, most branches have been seen a few times or never.
 const THIN_BELOW: u64 = 1000;
@@ -84,9 +84,9 @@ pub(crate) fn judge(ledger: &Ledger) -> Judgement {
 /// Unrelated programs share `main`, their runtime and some library code. So the fewer names a profile has in common
 /// with a binary, the more of its weight must fit by the bodies alone. Returns the share that does, if it is too little.
 fn share_if_foreign(rows: &[FunctionMatch]) -> Option<f64> {
-    let by_name = [Stage::NameAndHash, Stage::StableNameAndHash, Stage::Name].map(Stage::name);
+    let by_name = [Stage::NameAndHash.name(), Stage::StableNameAndHash.name(), Stage::Name.name(), Method::Override.name()];
     let (mut named, mut all, mut totals) = (0.0, 0.0, Buckets::default());
-    for row in rows.iter().filter(|row| row.old_name.is_some()) {
+    for row in rows.iter().filter(|row| row.old_name.is_some() && row.reason != Some("override")) {
         totals += row.weight;
         let say = (row.weight.total() as f64).ln_1p();
         if row.relation == Relation::Same || by_name.contains(&row.method) {

@@ -3,6 +3,7 @@
 
 mod buckets;
 mod options;
+mod overrides;
 mod revise;
 mod scorer;
 mod select;
@@ -10,13 +11,15 @@ mod stages;
 
 use anyhow::Result;
 pub use options::MatchOptions;
+pub use overrides::Overrides;
+pub(crate) use overrides::Rulings;
 pub(crate) use revise::{revise, transfers};
 pub(crate) use scorer::Scorer;
 use select::Ties;
 
 use crate::support::Problem;
 pub use crate::tables::Stage;
-use crate::tables::{Matches, Method};
+use crate::tables::{Match, Matches, Method};
 
 /// Each stage with what it does on a tie, and how often it is repeated while it finds more.
 const STAGES: [(Stage, stages::Propose, Ties, usize); 9] = [
@@ -33,8 +36,9 @@ const STAGES: [(Stage, stages::Propose, Ties, usize); 9] = [
 ];
 
 /// The matches, and a warning if some stage had too many candidates to try them all.
-pub(crate) fn run(scorer: &Scorer) -> Result<(Matches, Option<Problem>)> {
+pub(crate) fn run(scorer: &Scorer, rulings: &Rulings) -> Result<(Matches, Option<Problem>)> {
     let mut matches = Matches::none(scorer.old.fid.len(), scorer.new.target.len());
+    rulings.pairs.iter().for_each(|&(old, new)| matches.assign(old, Match { new, method: Method::Override }));
     let mut capped = std::collections::BTreeMap::new();
     for (stage, propose, ties, rounds) in STAGES.into_iter().filter(|(stage, ..)| scorer.options.runs(*stage)) {
         for _ in 0..rounds {

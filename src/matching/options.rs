@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Overrides;
 use crate::tables::Stage;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -11,6 +12,9 @@ pub struct MatchOptions {
     pub ignore_hash: bool,
     /// The most edits between similar names; 20 if `None`.
     pub name_distance: Option<usize>,
+    /// A job names their file among its inputs.
+    #[serde(skip)]
+    pub overrides: Overrides,
 }
 
 impl MatchOptions {

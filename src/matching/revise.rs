@@ -70,7 +70,7 @@ pub fn revise(
 pub fn transfers(scorer: &Scorer, matches: &Matches, votes: &[Vote], weights: &model::Revision) -> Vec<Transfer> {
     let prints = scorer.prints;
     let is_clone = |&&Vote { old, new, .. }: &&Vote| {
-        if !scorer.options.runs(Stage::CallGraph) || matches.new_of(old) == Some(new) {
+        if !scorer.options.runs(Stage::CallGraph) || matches.new_of(old) == Some(new) || matches.is_pinned(old) {
             return false;
         }
         let similarity = || prints.similarity(old, new).unwrap_or(0.0);

@@ -3,6 +3,7 @@
 mod bytes;
 mod demangle;
 mod family;
+pub(crate) mod lookup;
 mod stable;
 mod suffixes;
 

@@ -21,7 +21,7 @@ pub struct Carry {
     pub assembly: Assembly,
     pub ledger: Ledger,
     pub build: Build,
-    pub warning: Option<Problem>,
+    pub warnings: Vec<Problem>,
 }
 
 #[derive(Clone, Copy)]
@@ -34,11 +34,12 @@ pub(crate) struct Settings<'a> {
 
 pub fn carry(new: &NewFunctions, source: &Source, settings: Settings) -> Result<Carry> {
     let Settings { options, rows, model, watch } = settings;
-    let (profile, old_binary) = (&source.loaded.profile, source.old_binary.as_ref());
+    let rulings = options.overrides.resolve(&source.loaded.profile, new.binary)?;
+    let (profile, old_binary) = (&*rulings.censor(&source.loaded.profile), source.old_binary.as_ref());
     let old = &phase("old functions", || OldFunctions::new(profile, old_binary, options.ignore_hash, new, model))?;
     let prints = &phase("fingerprints", || Fingerprints::new(old, new, &model.fingerprint));
     let scorer = Scorer { old, new, prints, options, weights: &model.matching };
-    let (matches, warning) = phase("match functions", || matching::run(&scorer))?;
+    let (matches, warning) = phase("match functions", || matching::run(&scorer, &rulings))?;
     // Symbols, relocations and most of the code are done with, and debug data is next.
     old_binary.into_iter().chain([new.binary]).for_each(Binary::release_pages);
 
@@ -84,11 +85,18 @@ pub fn carry(new: &NewFunctions, source: &Source, settings: Settings) -> Result<
     if (!is_fresh || !source.loaded.moved.is_empty()) && counting != Counting::SampledBlocks {
         inferred += phase("infer new functions", || solver.guess_callees(&mut assembly));
     }
+    for &dropped in &rulings.dropped {
+        if let Some(heir) = matches.new_of(dropped).filter(|&heir| matches.old_of(heir) == Some(dropped)) {
+            assembly.0.remove(&heir);
+        }
+    }
     let accountant = Accountant { old, new, matches, rows, weights: &model.ledger };
     let mut ledger = phase("ledger", || accountant.account(placements, &source.loaded.unplaced));
     ledger::mark_moved(&mut ledger, &source.loaded.moved);
+    ledger::mark_dropped(&mut ledger, &source.loaded.profile, &rulings.dropped);
     ledger.weight_inferred = inferred as u64;
-    Ok(Carry { assembly, ledger, build, warning })
+    let warnings = rulings.warnings.iter().cloned().chain(warning.map(|it| it.in_file(&source.path))).collect();
+    Ok(Carry { assembly, ledger, build, warnings })
 }
 
 fn known_branches(transfers: &[Transfer], alignments: &[Alignment], model: &Model) -> Vec<KnownBranch> {

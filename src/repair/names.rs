@@ -25,11 +25,13 @@ pub fn carry_names(
             OldFn(row)
         });
     }
+    let rulings = options.overrides.resolve(&profile, new)?;
     let (model, new) = (Model::embedded(), &NewFunctions::new(new)?);
     let old = &OldFunctions::new(&profile, old, options.ignore_hash, new, model)?;
     let prints = &Fingerprints::new(old, new, &model.fingerprint);
-    let (matches, _) = matching::run(&Scorer { old, new, prints, options, weights: &model.matching })?;
-    Ok(names.iter().map(|name| matches.new_of(rows[name]).map(FuncId::from)).collect())
+    let (matches, _) = matching::run(&Scorer { old, new, prints, options, weights: &model.matching }, &rulings)?;
+    let carried = |old: OldFn| matches.new_of(old).filter(|_| rulings.dropped.binary_search(&old).is_err());
+    Ok(names.iter().map(|name| carried(rows[name]).map(FuncId::from)).collect())
 }
 
 fn without_counts(name: &str, row: u32, old: Option<&Binary>) -> FunctionProfile {

@@ -86,7 +86,7 @@ struct Total {
 }
 
 impl Total {
-    fn add(&mut self, source: &Source, Carry { assembly, ledger, build, warning }: Carry) {
+    fn add(&mut self, source: &Source, Carry { assembly, ledger, build, warnings }: Carry) {
         let (header, totals) = (&source.loaded.profile.header, ledger.totals());
         let (earlier, is_clock_samples) = (Origin::of(header), header.kind == Kind::Samples);
         let recording = Recording {
@@ -100,7 +100,7 @@ impl Total {
         self.origin = self.origin.take().into_iter().chain(origin).reduce(Origin::merge);
         (self.is_rewritten, self.build) = (self.is_rewritten || !is_kept, build);
         self.warnings.extend(source.loaded.warnings.iter().cloned());
-        self.warnings.extend(warning.map(|warning| warning.in_file(&source.path)));
+        self.warnings.extend(warnings);
         self.assembly.add(assembly.0, source.weight);
         self.ledger.append(ledger, recording, source.weight);
     }

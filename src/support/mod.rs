@@ -9,7 +9,7 @@ mod problem;
 mod ragged;
 pub(crate) mod timing;
 mod walk;
-pub(crate) mod yaml_limits;
+pub(crate) mod yaml;
 
 pub(crate) use apportion::Apportion;
 pub(crate) use deadline::Deadline;

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_yaml::{Mapping, Value};
 
 use super::invalid;
-use super::lines::Lines;
+use crate::support::yaml::Lines;
 use crate::support::Problem;
 
 pub(super) struct Keys<'a> {

@@ -1,7 +1,6 @@
 //! The manifest: which targets a fleet has. A fault in one target is that target's alone.
 
 mod keys;
-mod lines;
 mod service;
 mod target;
 pub(crate) mod values;
@@ -14,10 +13,10 @@ pub(crate) use target::OutputFormat;
 pub use target::{ProfileSpec, TargetSpec};
 
 use self::keys::Keys;
-use self::lines::Lines;
+use crate::support::yaml::Lines;
 use self::service::Service;
 use crate::store::Location;
-use crate::support::{Deadline, Problem, files, printable, yaml_limits};
+use crate::support::{Deadline, Problem, files, printable, yaml};
 
 /// About 300,000 targets.
 const LARGEST_MANIFEST: u64 = 64 << 20;
@@ -47,8 +46,8 @@ impl Manifest {
             return Err(location.blame(invalid(cause, "check the path, or split the fleet")).into());
         }
         let bytes = files::map(location.fetch(Deadline::never())?.path())?;
-        let text = str::from_utf8(&bytes).map_err(|_| invalid("is not UTF-8 text", "save the manifest as UTF-8"));
-        let targets = text.and_then(|text| parse(text.trim_start_matches('\u{feff}'), location));
+        let text = yaml::text(&bytes).ok_or_else(|| invalid("is not UTF-8 text", "save the manifest as UTF-8"));
+        let targets = text.and_then(|text| parse(text, location));
         Ok(Self { location: location.clone(), targets: targets.map_err(|problem| location.blame(problem))? })
     }
 
@@ -69,7 +68,7 @@ fn invalid(cause: impl Into<String>, remedy: impl Into<String>) -> Problem {
 }
 
 fn parse(text: &str, location: &Location) -> Result<Vec<Target>, Problem> {
-    yaml_limits::check(text, |cause| invalid(cause, "write each target plainly, with shared keys under `defaults`"))?;
+    yaml::check(text, |cause| invalid(cause, "write each target plainly, with shared keys under `defaults`"))?;
     let document = serde_yaml::from_str::<Value>(text).and_then(|mut value| value.apply_merge().map(|()| value));
     let document = document.map_err(|error| Problem {
         line: error.location().map(|place| place.line() as u64),

@@ -35,7 +35,7 @@ pub(super) const SHARED_KEYS: &[&[&str]] = &[
         "pgo",
         "all_functions",
     ],
-    &["skip_stage", "ignore_hash", "name_distance", "bolt_version", "debug_dir", "builds"],
+    &["skip_stage", "ignore_hash", "name_distance", "overrides", "bolt_version", "debug_dir", "builds"],
     &["labels", "fail_on", "max_loss", "timeout"],
 ];
 
@@ -59,6 +59,7 @@ pub struct TargetSpec {
     pub(crate) pgo: bool,
     pub(crate) all_functions: bool,
     pub matching: MatchOptions,
+    pub(crate) overrides: Option<Location>,
     pub(crate) opening: OpenOptions,
     pub(crate) builds: Vec<Place>,
     pub(crate) gates: Gates,
@@ -107,7 +108,9 @@ impl TargetSpec {
                 skip_stages: keys.list("skip_stage")?,
                 ignore_hash: keys.get("ignore_hash")?.unwrap_or_default(),
                 name_distance: keys.get("name_distance")?,
+                ..MatchOptions::default()
             },
+            overrides: path(keys, "overrides", folder)?,
             opening: OpenOptions {
                 debug_dirs: debug_dirs(keys, folder)?,
                 bolt_version: keys

@@ -13,6 +13,7 @@ use crate::batch::{UNEXPECTED, problem_of};
 use crate::binary::Binary;
 use crate::callgraph::{self, Algorithm, ProfiledCalls, Reader};
 use crate::lake::{self, Columns, Table};
+use crate::matching::{MatchOptions, Overrides};
 use crate::profile::{self, Profile};
 use crate::propeller;
 use crate::repair::{self, Ledger, Origin, Source, Verdict};
@@ -25,6 +26,7 @@ struct Work<'a> {
     inputs: &'a Inputs,
     new: &'a Binary,
     folder: &'a Path,
+    matching: MatchOptions,
     summary: Summary,
 }
 
@@ -32,7 +34,9 @@ pub(super) fn work(job: &RepairJob, inputs: &Inputs, folder: &Path) -> Result<Su
     let files: Vec<_> = job.sources.iter().map(|files| inputs.profile_files(files)).collect();
     let opened = repair::Inputs::open(inputs.path(job.binary), &files, &inputs.opening)?;
     let new = &opened.binary;
-    let mut work = Work { job, inputs, new, folder, summary: Summary::default() };
+    let overrides = job.overrides.map(|id| Overrides::read(inputs.path(id))).transpose()?.unwrap_or_default();
+    let matching = MatchOptions { overrides, ..job.matching.clone() };
+    let mut work = Work { job, inputs, new, folder, matching, summary: Summary::default() };
     if !job.sources.is_empty() {
         work.carry_profiles(&opened)?;
     }
@@ -70,7 +74,7 @@ impl Work<'_> {
     }
 
     fn carry_profiles(&mut self, opened: &repair::Inputs) -> Result<()> {
-        let (sources, repair) = (&opened.sources, opened.repair(&self.job.matching)?);
+        let (sources, repair) = (&opened.sources, opened.repair(&self.matching)?);
         self.summary.recordings = sources.iter().map(recording).collect();
         self.summary.row.profile_build_id = self.summary.recordings[0].build_id.clone();
         self.summary.warnings.extend_from_slice(&repair.warnings);
@@ -84,8 +88,10 @@ impl Work<'_> {
             return Ok(());
         }
         self.save_profile(&repair.profile, opened.bolt_version)?;
+        let counts = &repair.all_counts();
+        self.save_orders(counts)?;
         if self.job.pgo {
-            self.add_part(|work| work.save_sample_profile(&repair.profile))?;
+            self.add_part(|work| work.save_sample_profile(counts))?;
         }
         Ok(())
     }
@@ -118,7 +124,10 @@ impl Work<'_> {
             OutputFormat::Yaml => "profile.yaml",
             OutputFormat::Fdata => "profile.fdata",
         });
-        profile::save(repaired, self.new, &path, bolt_version)?;
+        profile::save(repaired, self.new, &path, bolt_version)
+    }
+
+    fn save_orders(&mut self, repaired: &Profile) -> Result<()> {
         self.table(Table::Functions, tables::functions(self.new, repaired, self.job.all_functions))?;
         let calls = ProfiledCalls::new(self.new, repaired)?;
         let order = calls.order(Algorithm::default());
@@ -133,7 +142,7 @@ impl Work<'_> {
         let (inputs, path) = (self.inputs, self.inputs.path(files.clusters));
         let (old, order) = (inputs.binary(files.old_binary)?, files.symbol_order.map(|id| inputs.path(id)));
         let old_build_id = old.build_id();
-        let repair = propeller::repair_clusters(self.new, old, path, order, &self.job.matching)?;
+        let repair = propeller::repair_clusters(self.new, old, path, order, &self.matching)?;
         self.summary.warnings.extend_from_slice(&repair.warnings);
         let judged = judgement(&repair.ledger, repair.verdict, &repair.verdict_reason, None);
         // A cluster file's weights are of another kind than a profile's, so a target's ledger is of one or the other.
@@ -166,7 +175,7 @@ impl Work<'_> {
             stacks.stacks.iter().flat_map(|stack| &stack.frames).flat_map(|it| it.function).collect();
         let names: Vec<_> = seen.iter().map(|id| sampled.function(*id).name.as_str()).collect();
         let carried = match &old {
-            Some(old) => repair::carry_names(&names, Some(old), new, &self.job.matching)?,
+            Some(old) => repair::carry_names(&names, Some(old), new, &self.matching)?,
             None => seen.iter().copied().map(Some).collect(),
         };
         let carried: BTreeMap<_, _> = seen.into_iter().zip(carried).collect();

@@ -12,7 +12,7 @@ use crate::binary::BlockHash;
 use crate::names;
 use crate::profile::{self, BlockProfile, CallProbe, Edge, FunctionProfile, Hashes, Kind, Profile, Unused};
 use crate::support::Problem;
-use crate::support::yaml_limits;
+use crate::support::yaml;
 
 /// serde_yaml needs about 18 bytes of memory for each byte of a profile.
 const LARGEST_DOCUMENT: usize = 64 << 20;
@@ -37,7 +37,7 @@ pub fn name(value: &[u8]) -> Option<String> {
     }
 
     let mapping = format!("name: {}", names::from_bytes(value));
-    check_size(value).and_then(|()| yaml_limits::check(&mapping, too_large)).ok()?;
+    check_size(value).and_then(|()| yaml::check(&mapping, too_large)).ok()?;
     serde_yaml::from_str(&mapping).ok().map(|Named { name }| name)
 }
 
@@ -48,7 +48,7 @@ pub fn is_complete(start: &[u8]) -> bool {
 
 pub fn read(text: &[u8]) -> Result<Profile, Problem> {
     let text = names::from_bytes(text);
-    yaml_limits::check(&text, too_large)?;
+    yaml::check(&text, too_large)?;
     let document: Document = serde_yaml::from_str(&text).map_err(|error| Problem {
         line: error.location().map(|location| location.line() as u64),
         ..Problem::new("malformed_profile", format!("not a BOLT YAML profile: {error}"), REGENERATE)

@@ -27,6 +27,7 @@ use super::read::Parsed;
 use crate::binary::{Binary, FuncId};
 use crate::callgraph::ProfiledCalls;
 use crate::layout;
+use crate::ledger::{self, Judgement};
 use crate::matching::MatchOptions;
 use crate::profile::{Loaded, sum};
 use crate::repair::{self, Ledger, Source, Verdict};
@@ -70,10 +71,10 @@ pub fn repair_clusters(
     let repaired = repair::repair(new, &sources, options, repair::Rows::FunctionsAndBlocks)?;
     repaired.refusal().map_or(Ok(()), Err)?;
     let old = sources[0].old_binary.as_ref().expect("it was just put there");
-    let (pairing, calls) =
-        (Pairing::new(old, functions, &repaired.ledger), &ProfiledCalls::new(new, &repaired.profile)?);
+    let counts = repaired.all_counts();
+    let (pairing, calls) = (Pairing::new(old, functions, &repaired.ledger), &ProfiledCalls::new(new, &counts)?);
 
-    let writer = EntryWriter { file, old, functions, new, map, accepted: layout::accept(new, &repaired.profile) };
+    let writer = EntryWriter { file, old, functions, new, map, accepted: layout::accept(new, &counts) };
     let Entries { mut placed, matches, blocks, lost_paths } = writer.write(&pairing, calls);
     drop_clashes(new, &mut placed, &mut warnings);
     if placed.iter().all(|placed| says_nothing(&placed.entry)) {
@@ -89,9 +90,10 @@ pub fn repair_clusters(
     };
     let ledger = pairing.ledger(file, blocks, &placed);
     let entries = placed.into_iter().map(|placed| placed.entry).collect();
-    warnings.extend(repaired.warnings);
+    warnings.extend_from_slice(&repaired.warnings);
     let layout = Layout { clusters: ClusterFile { version: file.version, entries }, symbol_order };
-    Ok(ClusterRepair { layout, ledger, verdict: repaired.verdict, verdict_reason: repaired.verdict_reason, warnings })
+    let Judgement { verdict, reason: verdict_reason, .. } = ledger::judge(&ledger);
+    Ok(ClusterRepair { layout, ledger, verdict, verdict_reason, warnings })
 }
 
 fn says_nothing(entry: &Entry) -> bool {

@@ -3,6 +3,7 @@
 const FIRST_PROBLEMS = 10;
 const WORDS = new Map(Object.entries({
   no_matching_function: "No function of the new binary resembles it",
+  override: "An override drops it",
   no_matching_block: "Some of its blocks have no counterpart",
   records_fit_no_block: "Its counts fit no block of the profiled build",
   no_new_entry: "The new cluster file has no entry for it",

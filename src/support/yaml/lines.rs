@@ -9,7 +9,7 @@ use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 /// Mirrors the document's mappings and sequences.
 #[derive(Default)]
-pub(super) struct Lines {
+pub struct Lines {
     /// Of the key that leads here.
     line: Option<u64>,
     keys: BTreeMap<String, Lines>,
