@@ -25,6 +25,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::model::Model;
 use crate::support::{Problem, files, printable};
 
 /// Carries stale BOLT and Propeller profiles onto new binaries.
@@ -33,6 +34,9 @@ use crate::support::{Problem, files, printable};
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// A model file to use in place of the embedded one
+    #[arg(long, value_name = "FILE", global = true, hide = true)]
+    model: Option<std::path::PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -82,7 +86,11 @@ pub fn main() -> ExitCode {
 }
 
 fn run(matches: &clap::ArgMatches) -> anyhow::Result<ExitCode> {
-    let command = Cli::from_arg_matches(matches)?.command;
+    let Cli { command, model } = Cli::from_arg_matches(matches)?;
+    if let Some(path) = model {
+        anyhow::ensure!(!matches!(command, Command::Run(_)), bad_usage("the workers of `run` cannot take --model"));
+        serde_yaml::from_slice::<Model>(&files::map(&path)?)?.install();
+    }
     outputs::check(matches)?;
     match command {
         Command::Run(args) => run::run(args),

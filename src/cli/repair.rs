@@ -8,8 +8,7 @@ use anyhow::Result;
 use super::options::Matching;
 
 use crate::profile;
-use crate::repair::{self, Inputs, ProfileFiles, Repair, Rows, Settings, Verdict};
-use crate::support::files;
+use crate::repair::{Inputs, ProfileFiles, Repair, Rows, Verdict};
 use crate::support::timing::{self, phase};
 
 /// Carry a stale profile onto a new binary
@@ -47,9 +46,6 @@ pub struct Target {
     /// Print how long each phase takes
     #[arg(long)]
     timings: bool,
-    /// A model file to use in place of the embedded one
-    #[arg(long, value_name = "FILE", hide = true)]
-    model: Option<PathBuf>,
     #[command(flatten)]
     matching: Matching,
 }
@@ -91,14 +87,7 @@ impl Target {
 
     fn repair_and_save(&self, recordings: &[ProfileFiles], save: Save) -> Result<ExitCode> {
         let inputs = phase("read inputs", || self.matching.inputs(&self.binary, recordings))?;
-        let (options, rows) = (&self.matching.match_options()?, Rows::Functions);
-        let repair = match &self.model {
-            None => inputs.repair_with(options, rows)?,
-            Some(path) => {
-                let model = &serde_yaml::from_slice(&files::map(path)?)?;
-                repair::repair_using(&inputs.binary, &inputs.sources, Settings { options, rows, model, watch: None })?
-            }
-        };
+        let repair = inputs.repair_with(&self.matching.match_options()?, Rows::Functions)?;
         super::warn(&repair.warnings);
         if repair.refusal().is_none() {
             phase("write", || save(&repair, &inputs, &self.output))?;

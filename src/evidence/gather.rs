@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::aligned;
+use super::{aligned, clock};
 use super::callees::Callees;
 use super::prior::Prior;
 use super::same_code::SameCode;
@@ -40,6 +40,10 @@ impl Sources<'_> {
             ..aligned::node(map, id)
         };
         let mut nodes = new.nodes.rows().map(node).collect();
+        let mut edges = self.edges(map, edge_map, &mut nodes);
+        if self.counting == Counting::SampledBlocks {
+            clock::pool(map, &mut nodes, &mut edges);
+        }
         Evidence {
             counting: self.counting,
             entries,
@@ -47,7 +51,7 @@ impl Sources<'_> {
             samples: old.iter().map(|node| node.counts.count * f64::from(node.instructions.max(1))).sum(),
             is_guess,
             is_entry_only,
-            edges: self.edges(map, edge_map, &mut nodes),
+            edges,
             bounds: self.bounds(new, &nodes, is_entry_only.then_some(entries)),
             nodes,
         }

@@ -5,6 +5,7 @@
 
 mod aligned;
 mod callees;
+mod clock;
 mod combine;
 mod compiler_layout;
 mod gather;

@@ -9,6 +9,11 @@ use crate::tables::{Counting, Evidence, Flow, FlowGraph, New, NewNode, Odds};
 
 /// What one clock sample stands for: about the instructions that one sample of branch records covers.
 const INSTRUCTIONS_PER_SAMPLE: f64 = 200.0;
+/// So many turns of a loop for each entry need no old count to vouch for them.
+const FREE_TRIPS: f64 = 30.0;
+/// The share of its flow that each loop header gives up, at first, in a function that runs away.
+const FIRST_DAMPING: f64 = 0.01;
+const DAMPING_ROUNDS: i32 = 3;
 
 pub fn follow(graph: &FlowGraph<New>, evidence: &Evidence, fitted: Flow, odds: &Odds, weights: &model::Odds) -> Flow {
     if evidence.counting == Counting::SampledBlocks {
@@ -26,7 +31,22 @@ pub fn follow(graph: &FlowGraph<New>, evidence: &Evidence, fitted: Flow, odds: &
             let confidence = evidence.nodes[node].observed.map_or(0.0, |old| old.confidence);
             (weights.anchor * f64::from(confidence), flow.nodes[node])
         };
-        flow = solve(graph, odds, flow.entries, &arrivals, anchor, weights.most_trips);
+        let mut solved = solve(graph, odds, flow.entries, &arrivals, anchor, weights.most_trips);
+        // Small errors in the exits of nested loops multiply.
+        let ceiling = (weights.ceiling * evidence.largest).max(FREE_TRIPS * flow.entries);
+        for round in 0..DAMPING_ROUNDS {
+            let highest = solved.nodes.iter().copied().fold(0.0, f64::max);
+            if highest <= ceiling {
+                break;
+            }
+            let damp = |node: NewNode| {
+                let (share, count) = anchor(node);
+                let least = FIRST_DAMPING * 4f64.powi(round);
+                (share.max(least), if count > 0.0 { count } else { f64::MIN_POSITIVE })
+            };
+            solved = solve(graph, odds, flow.entries, &arrivals, damp, weights.most_trips);
+        }
+        flow = solved;
     }
     feed_loops(graph, evidence, &mut flow);
     flow

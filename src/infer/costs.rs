@@ -9,6 +9,8 @@ pub struct Costs<'a> {
     pub evidence: &'a Evidence,
     /// The count that one unit of flow stands for.
     pub unit: f64,
+    /// The whole numbers that one unit of cost is cut into.
+    resolution: f32,
     weights: &'a model::Costs,
 }
 
@@ -17,8 +19,9 @@ type Penalties = Vec<Penalty>;
 impl<'a> Costs<'a> {
     pub fn new(graph: &'a FlowGraph<New>, evidence: &'a Evidence, weights: &'a model::Costs) -> Self {
         // Flows are whole numbers, kept well below the point where sums of them would overflow.
-        let finest = if evidence.counting == Counting::SampledBlocks { 1.0 / 64.0 } else { 1.0 };
-        Self { graph, evidence, unit: (evidence.largest / 2f64.powi(40)).max(finest), weights }
+        let (finest, resolution) =
+            if evidence.counting == Counting::SampledBlocks { (1.0 / 1024.0, 1e6) } else { (1.0, 1e3) };
+        Self { graph, evidence, unit: (evidence.largest / 2f64.powi(40)).max(finest), resolution, weights }
     }
 
     pub fn of_entry(&self, penalties: &mut Penalties) {
@@ -31,8 +34,8 @@ impl<'a> Costs<'a> {
     fn penalty(&self, count: f64, above: f32, below: f32) -> Penalty {
         Penalty {
             flow: (count / self.unit + 0.5) as i64,
-            above: (above * 1000.0) as i32,
-            below: (below * 1000.0) as i32,
+            above: (above * self.resolution) as i32,
+            below: (below * self.resolution) as i32,
         }
     }
 
@@ -59,6 +62,7 @@ impl<'a> Costs<'a> {
 
     pub fn of_node(&self, node: NewNode, penalties: &mut Penalties) {
         match self.evidence.nodes[node].observed {
+            _ if self.evidence.counting == Counting::SampledBlocks => self.of_clocked(node, penalties),
             None => self.of_unpaired(node, penalties),
             Some(observed) if self.evidence.counting == Counting::SampledBranches => {
                 self.of_sampled(node, observed, penalties)
@@ -69,6 +73,26 @@ impl<'a> Costs<'a> {
                 self.hold(count, weight * rise, weight, penalties);
             }
         }
+    }
+
+    /// The node's part of its pool's Poisson likelihood, in straight pieces. Many samples say little more than a few,
+    /// since blocks differ in their time for each instruction.
+    fn of_clocked(&self, node: NewNode, penalties: &mut Penalties) {
+        let (known, weights) = (&self.evidence.nodes[node], self.weights);
+        let (rate, cost) = (known.pool.rate(), known.own.cost.min(weights.clock_longest));
+        let slope = cost / weights.clock_longest / (1.0 + known.pool.samples / weights.clock_enough);
+        if rate == 0.0 {
+            return penalties.push(self.penalty(0.0, slope + self.guess_scale(), 0.0));
+        }
+        penalties.extend([(1.0, 0.2, 0.2), (0.7, 0.0, 0.7), (0.35, 0.0, 2.0), (0.1, 0.0, 6.0), (1.6, 0.4, 0.0), (4.0, 0.4, 0.0)].map(
+            |(share, above, below)| self.penalty(share * rate, above * slope, below * slope),
+        ));
+    }
+
+    /// What static odds are worth beside the counts.
+    fn guess_scale(&self) -> f32 {
+        let is_clock = self.evidence.counting == Counting::SampledBlocks;
+        if is_clock { self.weights.clock_guess / (1.0 + self.evidence.largest as f32) } else { 1.0 }
     }
 
     /// Every call is one more reading of its block; its edges are read on their own.
@@ -106,9 +130,9 @@ impl<'a> Costs<'a> {
         let unlikely = if self.evidence.nodes[node].facts.calls_noreturn {
             weights.return_from_noreturn
         } else if degree > 2 && edge.observed.is_none() {
-            weights.unknown_case
+            weights.unknown_case * self.guess_scale()
         } else {
-            weights.per_log_odds * (-edge.log_odds).clamp(0.0, weights.most_log_odds)
+            weights.per_log_odds * (-edge.log_odds).clamp(0.0, weights.most_log_odds) * self.guess_scale()
         };
         if unlikely > 0.0 {
             penalties.push(self.penalty(count, unlikely, 0.0));
@@ -134,8 +158,7 @@ impl<'a> Costs<'a> {
             let may_leak = match self.evidence.counting {
                 Counting::Exact => recorded >= 0.5 && !is_natural,
                 // Sampling alone leaves every block a little out of balance.
-                Counting::SampledBranches => false,
-                Counting::SampledBlocks => true,
+                Counting::SampledBranches | Counting::SampledBlocks => false,
             };
             Some(self.penalty(recorded, cost.or(may_leak.then_some(weights.leak))?, 0.0))
         };

@@ -25,6 +25,11 @@ impl Buckets {
         self.exact + self.matched + self.weak + self.dropped
     }
 
+    /// The shares that are not exact, that are weak, and that are dropped.
+    pub(crate) fn doubtful_shares(&self) -> [f64; 3] {
+        [self.total() - self.exact, self.weak, self.dropped].map(|part| part as f64 / self.total().max(1) as f64)
+    }
+
     pub(super) fn scale(&mut self, factor: f64) {
         for weight in [&mut self.exact, &mut self.matched, &mut self.weak, &mut self.dropped] {
             *weight = scaled(*weight, factor);

@@ -95,7 +95,7 @@ fn share_if_foreign(rows: &[FunctionMatch]) -> Option<f64> {
             all += say;
         }
     }
-    let (sure, weights) = ((totals.exact + totals.matched) as f64 / totals.total() as f64, &Model::embedded().ledger);
+    let (sure, weights) = ((totals.exact + totals.matched) as f64 / totals.total() as f64, &Model::current().ledger);
     let unnamed = if all > 0.0 { 1.0 - named / all } else { 1.0 };
     (sure < weights.foreign_floor + weights.foreign_per_lost_name * unnamed * unnamed).then_some(sure)
 }

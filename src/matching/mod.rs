@@ -22,7 +22,7 @@ pub use crate::tables::Stage;
 use crate::tables::{Match, Matches, Method};
 
 /// Each stage with what it does on a tie, and how often it is repeated while it finds more.
-const STAGES: [(Stage, stages::Propose, Ties, usize); 9] = [
+const STAGES: [(Stage, stages::Propose, Ties, usize); 10] = [
     (Stage::NameAndHash, stages::name_and_hash::propose, Ties::Decline, 1),
     (Stage::StableNameAndHash, stages::stable_name_and_hash::propose, Ties::Decline, 1),
     (Stage::Name, stages::name::propose, Ties::Decline, 1),
@@ -33,6 +33,7 @@ const STAGES: [(Stage, stages::Propose, Ties, usize); 9] = [
     (Stage::SimilarName, stages::similar_name::propose, Ties::Decline, 1),
     (Stage::Content, stages::content::propose, Ties::Decline, 1),
     (Stage::Name, stages::name::propose_leftovers, Ties::Break, 1),
+    (Stage::SimilarName, stages::signature::propose_leftovers, Ties::Decline, 1),
 ];
 
 /// The matches, and a warning if some stage had too many candidates to try them all.

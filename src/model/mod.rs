@@ -2,7 +2,7 @@
 
 mod network;
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 pub use network::{FIRST, Network, OUTPUTS, SECOND};
 
@@ -58,21 +58,26 @@ sections! {
     callees: Callees [unprofiled, cold, new, excess, excess_factor as f64, entry_only_missing,
         entry_only_expected_share as f64, entry_only_excess, entry_only_unprofiled];
     costs: Costs [entry, block, only_edge, rise, rise_of_cold_block, rise_of_cold_edge, unsampled, last_sample,
-        sampled_call, sampled_block, near_share, near as f64, far as f64, unpaired_block, guessed_block, per_log_odds,
+        sampled_call, sampled_block, clock_longest, clock_enough, clock_guess, near_share, near as f64, far as f64, unpaired_block, guessed_block, per_log_odds,
         most_log_odds, unknown_case, return_from_noreturn, entry_only_loop, side_entry, throw, side_exit,
         unknown_jump, leak];
     odds: Odds [agreement as f64, least_new_share as f64, least_loop_share as f64, source_cases as f64, case_error,
-        anchor as f64, most_trips as f64];
+        anchor as f64, ceiling as f64, most_trips as f64];
     output: Output [least_guessed_share as f64, least_sampled_count as f64, sure_confidence, harm_margin];
     ledger: Ledger [strong_confidence, foreign_floor as f64, foreign_per_lost_name as f64];
-    calibration: Calibration [power as f64, dropped as f64];
+    calibration: Calibration [weights as [f64; 6]];
     networks: Networks [branches as Network, samples as Network, forecast as Network];
 }
 
+static CURRENT: OnceLock<Model> = OnceLock::new();
+
 impl Model {
-    pub fn embedded() -> &'static Self {
-        static MODEL: LazyLock<Model> =
-            LazyLock::new(|| serde_yaml::from_str(EMBEDDED_TEXT).expect("every test of a repair reads this file"));
-        &MODEL
+    /// The embedded one, unless another was installed first.
+    pub fn current() -> &'static Self {
+        CURRENT.get_or_init(|| serde_yaml::from_str(EMBEDDED_TEXT).expect("every test of a repair reads this file"))
+    }
+
+    pub fn install(self) {
+        CURRENT.get_or_init(|| self);
     }
 }

@@ -14,7 +14,7 @@ pub struct Forecast {
     pub gain: f32,
     /// How much less these counts save. Above the gain, they do harm.
     pub loss: f32,
-    pub inputs: [f32; 14],
+    pub inputs: [f32; 21],
     pub is_solved: bool,
 }
 
@@ -25,7 +25,7 @@ impl Forecast {
         cfg: &Cfg,
         counts: &FunctionProfile,
         doubt: Doubt,
-        build: Build,
+        (build, total_weight): (Build, f64),
         network: &Network,
     ) -> Option<Self> {
         let edges =
@@ -50,6 +50,14 @@ impl Forecast {
             4.0 * share(doubt.error),
             root(doubt.error),
             root(doubt.unpaired),
+            8.0 * share(doubt.error_against_layout),
+            root(doubt.error_against_layout),
+            4.0 * share(doubt.saving_in_doubt),
+            root(doubt.saving_in_doubt),
+            ((doubt.error_against_layout / weight) as f32 / (saving + 0.005)).min(2.0),
+            // A function that hardly ran may have been inlined where it was hot, so its few counts say little.
+            1.0 + ((weight / total_weight).ln() as f32 / 8.0).max(-2.0),
+            2.0 * share(counts.entries as f64),
             (doubt.solved > 0.0).into(),
             (doubt.sampled > 0.0).into(),
             if doubt.sampled > 0.0 { (weight.ln_1p() as f32 / 5.0).min(3.0) } else { 0.0 },
@@ -83,9 +91,15 @@ pub fn forecast_loss<'a>(forecasts: impl Iterator<Item = &'a Forecast>, margin: 
     if gain > 0.0 { loss / gain } else { 0.0 }
 }
 
-/// With what the forecasts cannot see: the functions that got no counts. Above 1 is harm.
-pub fn expected_loss(forecast: f64, dropped_share: f64, calibration: &Calibration) -> f64 {
-    1.0 - (1.0 - forecast.powf(calibration.power)) * (1.0 - calibration.dropped * dropped_share)
+/// What the whole repair's loss is estimated from: the logarithms of the forecast and of what that cannot see.
+pub fn signs(forecast: f64, [changed, weak, dropped]: [f64; 3], build: Build) -> [f64; 6] {
+    let log = |share: f64| (share + 0.003).ln();
+    [1.0, log(forecast), log(changed), log(weak), log(dropped), f64::from(5.0 * (build.falls_through - 0.7))]
+}
+
+/// Above 1 is harm.
+pub fn expected_loss(signs: [f64; 6], calibration: &Calibration) -> f64 {
+    signs.iter().zip(calibration.weights).map(|(sign, weight)| sign * weight).sum::<f64>().exp()
 }
 
 /// The count that falls through when blocks are chained along their hottest edges: a quick stand-in for a layout.

@@ -10,6 +10,6 @@ mod solved;
 
 pub use assembly::{Assembly, Written, arrivals};
 pub use carried::Carried;
-pub use forecast::{Forecast, expected_loss, forecast_loss};
+pub use forecast::{Forecast, expected_loss, forecast_loss, signs};
 pub use shares::shares;
 pub use solved::{Solved, least_guess};

@@ -50,10 +50,20 @@ impl<'a> Solved<'a> {
             let confidence = self.map.of_new(self.map.new.skip_trampolines(node)).map_or(0.0, |pair| pair.confidence);
             let (error, unpaired) = (self.odds.error[node].into(), f64::from(1.0 - confidence));
             let sampled = (self.evidence.counting == Counting::SampledBlocks).into();
-            doubt.add(Doubt { error, unpaired, solved: 1.0, sampled }, counts[node]);
+            let saving_in_doubt = if error > 0.0 { self.lean_against_layout(node) } else { 0.0 };
+            let error_against_layout = if saving_in_doubt > 0.0 { error } else { 0.0 };
+            doubt.add(Doubt { error, error_against_layout, saving_in_doubt, unpaired, solved: 1.0, sampled }, counts[node]);
         }
         let entries = if is_main_entry { whole(entries) } else { 0 };
         Written { counts: FunctionProfile { entries, blocks, ..Default::default() }, doubt }
+    }
+
+    /// From 0 to 1, how much more often a branch jumps forward than it falls through.
+    fn lean_against_layout(&self, node: NewNode) -> f64 {
+        match self.odds.edges.of(node) {
+            [taken, other] if self.map.new.nodes[node].direction == Direction::Forward => (taken - other).max(0.0),
+            _ => 0.0,
+        }
     }
 
     /// A small count that rests on a guess is left out: it would gain nothing, and keep cold code among the hot.

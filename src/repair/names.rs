@@ -26,7 +26,7 @@ pub fn carry_names(
         });
     }
     let rulings = options.overrides.resolve(&profile, new)?;
-    let (model, new) = (Model::embedded(), &NewFunctions::new(new)?);
+    let (model, new) = (Model::current(), &NewFunctions::new(new)?);
     let old = &OldFunctions::new(&profile, old, options.ignore_hash, new, model)?;
     let prints = &Fingerprints::new(old, new, &model.fingerprint);
     let (matches, _) = matching::run(&Scorer { old, new, prints, options, weights: &model.matching }, &rulings)?;

@@ -31,6 +31,7 @@ pub struct Repair {
     /// Problems that did not stop the repair.
     pub warnings: Vec<Problem>,
     pub(crate) forecasts: Vec<Forecast>,
+    pub(crate) build: Build,
     /// The blocks that were left out so that their function keeps its layout, by the function's row.
     withheld: Vec<(usize, Vec<BlockProfile>)>,
     refusal: Option<Problem>,
@@ -59,7 +60,7 @@ impl Repair {
 
 /// Carries each source onto `new` and sums them.
 pub(crate) fn repair(new: &Binary, sources: &[Source], options: &MatchOptions, rows: Rows) -> Result<Repair> {
-    repair_using(new, sources, Settings { options, rows, model: Model::embedded(), watch: None })
+    repair_using(new, sources, Settings { options, rows, model: Model::current(), watch: None })
 }
 
 pub(crate) fn repair_using(new: &Binary, sources: &[Source], settings: Settings) -> Result<Repair> {
@@ -110,14 +111,14 @@ impl Total {
         let (new, first, margin) = (functions.binary, &sources[0], model.output.harm_margin);
         let mut forecasts = Vec::new();
         if is_rewritten {
+            let weight: f64 = assembly.0.values().map(|it| it.counts.weight(Kind::Branches) as f64).sum();
             forecasts.par_extend(assembly.0.par_iter().filter_map(|(&function, written)| {
                 let (cfg, network) = (functions.cfg(function)?, &model.networks.forecast);
-                Forecast::of(function, cfg, &written.counts, written.doubt, build, network)
+                Forecast::of(function, cfg, &written.counts, written.doubt, (build, weight), network)
             }));
             assembly.name_table_neighbours(new);
-            let dropped = ledger.totals().dropped as f64 / ledger.totals().total().max(1) as f64;
-            ledger.forecast =
-                output::expected_loss(output::forecast_loss(forecasts.iter(), margin), dropped, &model.calibration);
+            let signs = output::signs(output::forecast_loss(forecasts.iter(), margin), ledger.totals().doubtful_shares(), build);
+            ledger.forecast = output::expected_loss(signs, &model.calibration);
         }
         let recorded = Some(ledger.recordings.iter().map(|it| it.recorded).fold(0, u64::saturating_add));
         let origin = origin.map(|origin| Origin { expected_loss: ledger.expected_loss(), recorded, ..origin });
@@ -138,7 +139,7 @@ impl Total {
         let refusal =
             refusal(&judgement, &ledger, new).map(|it| it.in_file(&sources[judgement.foreign.unwrap_or(0)].path));
         let Judgement { verdict, reason: verdict_reason, .. } = judgement;
-        Ok(Repair { profile, ledger, verdict, verdict_reason, warnings, forecasts, withheld, refusal })
+        Ok(Repair { profile, ledger, verdict, verdict_reason, warnings, forecasts, build, withheld, refusal })
     }
 }
 

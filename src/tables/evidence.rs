@@ -44,6 +44,9 @@ pub struct NodeEvidence {
     /// The prior's log-odds of its taken edge, if it has been asked.
     pub prior: Option<f32>,
     pub facts: BlockFacts,
+    /// Its clock samples, and those of all blocks that run as often.
+    pub own: Pool,
+    pub pool: Pool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -52,6 +55,22 @@ pub struct EdgeEvidence {
     pub mispredicted_share: f32,
     /// For an arm of a two-way branch, its log-odds against the other arm.
     pub log_odds: f32,
+    /// The clock samples of the blocks that run as often as it is taken.
+    pub pool: Pool,
+}
+
+/// Clock samples, and the instructions that they are spread over.
+#[derive(Clone, Copy, Default)]
+pub struct Pool {
+    pub samples: f32,
+    pub cost: f32,
+}
+
+impl Pool {
+    /// Samples for each instruction, which follows how often the blocks run.
+    pub fn rate(self) -> f64 {
+        f64::from(self.samples / self.cost.max(0.5))
+    }
 }
 
 /// A count that flow should not pass, with the cost of each unit above it and below it.

@@ -39,7 +39,7 @@ pub use block_map::{Alignment, BlockMap, Pair};
 pub use callee_map::CalleeMap;
 pub use counts::{BlockCounts, Counting, Counts};
 pub use edge_map::{EdgeMap, EdgePairing, EdgePairs, KnownBranch};
-pub use evidence::{BlockFacts, Bound, Build, EdgeEvidence, Evidence, NodeEvidence, Observation, probability};
+pub use evidence::{BlockFacts, Bound, Build, EdgeEvidence, Evidence, NodeEvidence, Observation, Pool, probability};
 pub use fingerprints::Fingerprints;
 pub use flow::Flow;
 pub use flow_graph::*;

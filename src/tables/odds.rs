@@ -17,6 +17,10 @@ pub struct Odds {
 pub struct Doubt {
     /// Of [`Odds::error`].
     pub error: f64,
+    /// Over the doubtful branches that are forecast to jump forward more often than not: of the error, and of what
+    /// turning them round would save.
+    pub error_against_layout: f64,
+    pub saving_in_doubt: f64,
     /// Of 1 less the confidence in the block's pair.
     pub unpaired: f64,
     /// Of 1, where the counts were solved and not copied.
@@ -28,6 +32,8 @@ pub struct Doubt {
 impl Doubt {
     pub fn add(&mut self, other: Self, factor: f64) {
         self.error += factor * other.error;
+        self.error_against_layout += factor * other.error_against_layout;
+        self.saving_in_doubt += factor * other.saving_in_doubt;
         self.unpaired += factor * other.unpaired;
         self.solved += factor * other.solved;
         self.sampled += factor * other.sampled;

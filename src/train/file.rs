@@ -7,14 +7,15 @@ const WEIGHTS_PER_LINE: usize = 16;
 
 pub fn text(base: &str, model: &Model, programs: &[&str]) -> String {
     let kept = base.split(MARK).next().unwrap_or_default();
-    let Calibration { power, dropped } = model.calibration;
+    let Calibration { weights } = model.calibration;
     let [branches, samples, forecast] =
         [&model.networks.branches, &model.networks.samples, &model.networks.forecast].map(lines);
     format!(
         "{kept}{MARK}, from pairs of: {}.
 
-# The expected loss is the functions' forecast to this power, and this part of the dropped share of the rest.
-calibration: {{ power: {power}, dropped: {dropped} }}
+# The logarithm of the expected loss: a constant, then weights for the logarithms of the functions' forecast and of the
+# changed, weak and dropped shares, and for the sign of PGO.
+calibration: {{ weights: {weights:?} }}
 
 # Weights in thousandths, layer by layer: the biases, then a row for each input.
 networks:
@@ -37,10 +38,10 @@ fn lines(network: &Network) -> String {
 
 #[test]
 fn the_embedded_model_reads_back_as_it_is_written() {
-    let model = Model::embedded();
+    let model = Model::current();
     let again: Model = serde_yaml::from_str(&text(crate::model::EMBEDDED_TEXT, model, &["a", "b"])).unwrap();
     assert_eq!(
-        (&again.networks.branches, again.calibration.power),
-        (&model.networks.branches, model.calibration.power)
+        (&again.networks.branches, again.calibration.weights),
+        (&model.networks.branches, model.calibration.weights)
     );
 }

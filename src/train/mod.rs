@@ -14,13 +14,13 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use descent::Example;
 use rayon::prelude::*;
-use trial::{Outcome, Trial};
+use trial::{Outcome, Trial, Way};
 
 use crate::model::{Model, Network};
 use crate::support::{files, sorted_set};
 
-const BRANCH_STEPS: usize = 6000;
-const FORECAST_STEPS: usize = 1500;
+const BRANCH_STEPS: usize = 24_000;
+const FORECAST_STEPS: usize = 3000;
 
 pub struct Training<'a> {
     pub corpus: &'a Path,
@@ -35,8 +35,11 @@ pub struct Training<'a> {
 
 /// Returns the text of the model that is trained on every program, and writes the held-out figures to `report`.
 pub fn train(training: &Training, report: &mut dyn Write) -> Result<String> {
-    let (base, trials): (Model, _) =
+    let (base, mut trials): (Model, _) =
         (serde_yaml::from_str(training.base)?, Trial::list(training.corpus, training.pairs)?);
+    // So that the examples and outcomes of the scored trials alone line up with the list too.
+    trials.sort_by_key(|trial| trial.is_reversed);
+    let scored = &trials[..trials.partition_point(|trial| !trial.is_reversed)];
     let programs = sorted_set(trials.iter().map(|trial| trial.pair.program.as_str()).collect());
     ensure!(programs.len() > 1, "{} has pairs of fewer than two programs", training.corpus.display());
     let folds = training.folds.unwrap_or(usize::MAX).clamp(2, programs.len());
@@ -58,7 +61,7 @@ pub fn train(training: &Training, report: &mut dyn Write) -> Result<String> {
     let mut models: Vec<_> = (0..folds + 1).into_par_iter().with_max_len(1).map(with_odds).collect();
 
     let outcome = |trial: &Trial| trial.outcome(&models[fold_of(trial)]);
-    let mut outcomes: Vec<Outcome> = trials.iter().map(outcome).collect::<Result<_>>()?;
+    let mut outcomes: Vec<Outcome> = scored.iter().map(outcome).collect::<Result<_>>()?;
     let functions: Vec<_> = outcomes.iter().map(Outcome::examples).collect();
     models.par_iter_mut().enumerate().for_each(|(fold, model)| {
         model.networks.forecast = fit(&functions, fold, &|_| true, FORECAST_STEPS);
@@ -70,16 +73,16 @@ pub fn train(training: &Training, report: &mut dyn Write) -> Result<String> {
     let points: Vec<_> =
         outcomes.iter().map(|outcome| calibrate::Point::of(outcome, base.output.harm_margin)).collect();
     for (fold, model) in models.iter_mut().enumerate() {
-        let seen = trials.iter().zip(&points).filter(|(trial, _)| fold_of(trial) != fold && trial.thinning == 1);
+        let seen = trials.iter().zip(&points).filter(|(trial, _)| fold_of(trial) != fold && trial.way != Way::Hundredth);
         model.calibration = calibrate::fit(&seen.map(|(_, &point)| point).collect::<Vec<_>>());
     }
 
-    writeln!(report, "pair\tset\told_binary\tthinning\tloss\texpected_loss\tloss_if_all_laid_out\tedge_error")?;
+    writeln!(report, "pair\tset\tway\tloss\texpected_loss\tloss_if_all_laid_out\tedge_error")?;
     for ((trial, outcome), point) in trials.iter().zip(&outcomes).zip(&points) {
-        let Trial { pair, has_old_binary, thinning, .. } = trial;
+        let (pair, way): (_, &str) = (&trial.pair, trial.way.into());
         let (expected, all) = (point.expected(&models[fold_of(trial)].calibration), outcome.loss(f32::MAX));
         let figures = format!("{:.4}\t{expected:.4}\t{all:.4}\t{:.4}", point.loss, outcome.total.edge_error);
-        writeln!(report, "{}\t{}\t{has_old_binary}\t{thinning}\t{figures}", pair.pair, pair.set)?;
+        writeln!(report, "{}\t{}\t{way}\t{figures}", pair.pair, pair.set)?;
     }
     if let Some(folder) = training.held_out {
         for (at, program) in programs.iter().enumerate() {

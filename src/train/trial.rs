@@ -13,9 +13,9 @@ use crate::layout;
 use crate::ledger::Rows;
 use crate::model::Model;
 use crate::output::Forecast;
-use crate::profile::{self, Builds, Kind, Profile};
+use crate::profile::{self, Builds, Profile};
 use crate::repair::{self, Inputs, ProfileFiles, Repair, Settings};
-use crate::tables::Odds;
+use crate::tables::{Build, Odds};
 
 /// The hottest of each trial.
 const MOST_BRANCHES: usize = 2500;
@@ -35,21 +35,34 @@ pub struct Pair {
 
 pub struct Trial {
     pub pair: Pair,
-    pub has_old_binary: bool,
-    /// Only one in so many counts of the profile is kept.
-    pub thinning: u64,
+    pub way: Way,
+    /// From the new build to the old one. Such a trial only teaches, and is not scored.
+    pub is_reversed: bool,
     pub is_clock: bool,
+}
+
+/// What a repair is given.
+#[derive(Clone, Copy, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Way {
+    Alone,
+    OldBinary,
+    FdataAlone,
+    /// The old binary, and a part of the clock samples.
+    Tenth,
+    Hundredth,
 }
 
 pub struct Outcome {
     /// Each forecast with what came of its function's counts.
     pub functions: Vec<(Forecast, Tally)>,
     pub total: Tally,
-    pub dropped: f64,
+    pub doubtful_shares: [f64; 3],
+    pub build: Build,
 }
 
 impl Trial {
-    /// Each pair whose builds are in the corpus, alone and with its old binary; clock samples also thinned.
+    /// Each pair whose builds are in the corpus, in each way that suits it.
     pub fn list(corpus: &Path, pairs: &Path) -> Result<Vec<Self>> {
         let mut trials = Vec::new();
         for row in csv::ReaderBuilder::new().delimiter(b'\t').from_path(pairs)?.deserialize() {
@@ -59,9 +72,18 @@ impl Trial {
                 continue;
             }
             let is_clock = pair.set.ends_with("clock");
-            let ways = [(false, 1), (true, 1), (true, 10), (true, 100)];
-            for &(has_old_binary, thinning) in &ways[..if is_clock { 4 } else { 2 }] {
-                trials.push(Self { pair: pair.clone(), has_old_binary, thinning, is_clock });
+            let is_exact = !is_clock && !pair.set.ends_with("sampled");
+            let mut add = |pair: &Pair, is_reversed, ways: &[Way]| {
+                trials.extend(ways.iter().map(|&way| Self { pair: pair.clone(), way, is_reversed, is_clock }));
+            };
+            add(&pair, false, &[Way::Alone, Way::OldBinary]);
+            if is_clock {
+                add(&pair, false, &[Way::Tenth, Way::Hundredth]);
+            } else if !pair.set.ends_with("cross") && pair.set != "large" {
+                add(&pair, false, &[Way::FdataAlone]);
+            }
+            if is_exact {
+                add(&Pair { old: pair.new.clone(), new: pair.old.clone(), ..pair }, true, &[Way::Alone, Way::OldBinary]);
             }
         }
         Ok(trials)
@@ -94,6 +116,10 @@ impl Trial {
             Settings { options: &Default::default(), rows: Rows::Functions, model, watch: Some(&collect) },
         )?;
         let mut examples = found.into_inner().expect("no holder panics");
+        examples.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        let least = examples.get(MOST_BRANCHES).map_or(0.0, |it| it.weight);
+        examples.retain(|it| it.weight >= least);
+        // Threads found them in any order.
         let key = |it: &Example| {
             [it.weight, it.targets.0].into_iter().chain(it.inputs.clone()).map(f32::to_bits).collect::<Vec<_>>()
         };
@@ -110,9 +136,8 @@ impl Trial {
         let evaluation = evaluate::evaluate(&inputs.binary, &truth, &repair.all_counts())?;
         let tallies: rustc_hash::FxHashMap<_, _> = evaluation.functions.into_iter().collect();
         let with_tally = |it: &Forecast| (it.clone(), tallies.get(&it.function.into()).copied().unwrap_or_default());
-        let totals = repair.ledger.totals();
-        let dropped = totals.dropped as f64 / totals.total().max(1) as f64;
-        Ok(Outcome { functions: repair.forecasts.iter().map(with_tally).collect(), total: evaluation.total, dropped })
+        let (functions, doubtful_shares) = (repair.forecasts.iter().map(with_tally).collect(), repair.ledger.totals().doubtful_shares());
+        Ok(Outcome { functions, total: evaluation.total, doubtful_shares, build: repair.build })
     }
 
     fn repair(&self, inputs: &Inputs, settings: Settings) -> Result<Repair> {
@@ -121,11 +146,15 @@ impl Trial {
 
     fn open(&self) -> Result<(Inputs, Profile)> {
         let Pair { old, new, .. } = &self.pair;
-        let stale = Some(old.join("profile.yaml")).filter(|yaml| yaml.exists()).unwrap_or(old.join("profile.fdata"));
-        let old_binary = self.has_old_binary.then(|| old.join("binary"));
+        let stale = Some(old.join("profile.yaml")).filter(|yaml| yaml.exists() && self.way != Way::FdataAlone).unwrap_or(old.join("profile.fdata"));
+        let old_binary = (!matches!(self.way, Way::Alone | Way::FdataAlone)).then(|| old.join("binary"));
         let files = ProfileFiles { profiles: vec![stale], old_binary, ..Default::default() };
         let mut inputs = Inputs::open(&new.join("binary"), &[files], &Default::default())?;
-        thin(&mut inputs.sources[0].loaded.profile, self.thinning);
+        match self.way {
+            Way::Tenth => thin(&mut inputs.sources[0].loaded.profile, 10),
+            Way::Hundredth => thin(&mut inputs.sources[0].loaded.profile, 100),
+            _ => {}
+        }
         let builds = Builds { new: &inputs.binary, old: None, bolted: None };
         let truth = profile::load(&[new.join("profile.yaml")], builds)?.profile;
         Ok((inputs, truth))
@@ -159,9 +188,6 @@ impl Outcome {
 
 /// Keeps each clock sample with a chance of one in `factor`.
 fn thin(profile: &mut Profile, factor: u64) {
-    if profile.header.kind != Kind::Samples || factor == 1 {
-        return;
-    }
     let mut draws = (0u64..).map(|draw| xxhash_rust::xxh3::xxh3_64(&draw.to_le_bytes()));
     for function in &mut profile.functions {
         for block in &mut function.blocks {

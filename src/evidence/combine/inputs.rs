@@ -7,9 +7,9 @@ use super::Combiner;
 use crate::evidence::same_test::SameTests;
 use crate::evidence::structure;
 use crate::source::Method;
-use crate::tables::{Counting, EdgePairing, NewNode};
+use crate::tables::{Counting, EdgePairing, NewNode, Pool};
 
-pub type Inputs = ArrayVec<f32, 128>;
+pub type Inputs = ArrayVec<f32, 144>;
 
 /// How many blocks behind an arm are pooled.
 const POOLED: usize = 6;
@@ -40,10 +40,33 @@ impl Combiner<'_> {
         for edge in &self.map.new.nodes[node].edges {
             inputs.extend(self.of_arm(node, self.map.new.skip_trampolines(edge.to)));
         }
+        if self.evidence.counting == Counting::SampledBlocks {
+            inputs.extend([0, 1].into_iter().flat_map(|arm| self.of_clock(node, arm)));
+        }
         inputs
     }
 
-    fn of_build(&self) -> [f32; 7] {
+    fn of_clock(&self, node: NewNode, arm: usize) -> [f32; 9] {
+        let (all, edges) = (self.evidence.nodes[node].pool, self.evidence.edges.of(node));
+        let (pool, other) = (edges[arm].pool, edges[1 - arm].pool);
+        let target = self.evidence.nodes[self.map.new.skip_trampolines(self.map.new.nodes[node].edges[arm].to)].pool;
+        let runs = self.fitted.nodes[node];
+        // What it has, against what it would have at that rate.
+        let against = |pool: Pool, rate: f64| log_ratio(f64::from(pool.samples) + 0.5, rate * f64::from(pool.cost) + 0.5);
+        [
+            magnitude(pool.cost.into()),
+            magnitude(runs * f64::from(pool.cost)),
+            2.0 * against(pool, runs),
+            2.0 * against(pool, all.rate()),
+            if other.cost > 0.0 { 2.0 * against(pool, other.rate()) } else { 0.0 },
+            2.0 * against(target, runs),
+            magnitude(runs * f64::from(target.cost)),
+            2.0 * against(target, self.fitted.edges.of(node)[arm]),
+            if arm == 0 { magnitude(all.samples.into()) } else { 2.0 * against(all, runs) },
+        ]
+    }
+
+    fn of_build(&self) -> [f32; 8] {
         let (build, evidence) = (self.sources.build, self.evidence);
         [
             5.0 * (build.falls_through - 0.7),
@@ -52,12 +75,14 @@ impl Combiner<'_> {
             self.sources.old.binary.is_some().into(),
             (evidence.counting == Counting::SampledBranches).into(),
             evidence.is_entry_only.into(),
+            self.sources.old.is_outlined().into(),
             self.quality,
         ]
     }
 
-    fn of_fitted(&self, node: NewNode) -> [f32; 6] {
+    fn of_fitted(&self, node: NewNode) -> [f32; 8] {
         let (count, arms) = (self.fitted.nodes[node], [0, 1].map(|arm| self.fitted.edges.of(node)[arm]));
+        let heat = |count: f64| 1.0 + ((count / self.sources.old.total_weight + 1e-8).ln() as f32 / 8.0);
         let has_few = self.evidence.counting != Counting::Exact;
         [
             (count > 0.0).into(),
@@ -66,6 +91,8 @@ impl Combiner<'_> {
             log_ratio(count, self.fitted.entries),
             log_ratio(count, self.evidence.largest),
             if has_few { magnitude(count) } else { 2.0 },
+            heat(count),
+            heat(self.evidence.largest),
         ]
     }
 

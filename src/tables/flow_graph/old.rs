@@ -123,7 +123,10 @@ impl<'a> FlowGraph<'a, Old> {
         let scale = site.map_or(1.0, |site| self.share_of_calls(site, all, old));
         let code = all.code(old);
         let cfg = code.map(|(_, _, cfg)| cfg);
-        let (indices, first) = (blocks_in_reach(all.counts.blocks(old), cfg), self.nodes.len());
+        // Clock samples miss many blocks that ran.
+        let whole = cfg.filter(|_| all.counts.kind == Kind::Samples);
+        let indices = whole.map_or_else(|| blocks_in_reach(all.counts.blocks(old), cfg), |it| (0..it.blocks.len() as u32).collect());
+        let first = self.nodes.len();
         let edge = |to: u32, count: u64, mispredictions: u64| {
             let mispredicted_share = mispredictions as f32 / count.max(1) as f32;
             let to = OldNode::from_index(first + indices.binary_search(&to).ok()?);
@@ -133,7 +136,7 @@ impl<'a> FlowGraph<'a, Old> {
         let mut listed_blocks = all.counts.blocks(old).peekable();
         for &index in &indices {
             let listed = listed_blocks.next_if(|listed| listed.index == index);
-            let block = listed.and(cfg).map(|cfg| (cfg, &cfg.blocks[index as usize]));
+            let block = listed.and(cfg).or(whole).map(|cfg| (cfg, &cfg.blocks[index as usize]));
             let mut node = match (block, &listed) {
                 (Some((_, block)), _) => Node::described_by(block),
                 (None, Some(listed)) => {
@@ -151,10 +154,8 @@ impl<'a> FlowGraph<'a, Old> {
             };
             node.direction = Direction::of(index, node.edges.first().map(|edge| indices[edge.to.index() - first]));
             node.sites.start = self.sites.len() as u32;
-            if let Some(listed) = &listed {
-                self.add_sites(listed, block.map(|(cfg, block)| cfg.calls_in(block)), scale);
-                node.counts.count = scale * own_count(all.counts.kind, listed);
-            }
+            self.add_sites(listed.as_ref(), block.map(|(cfg, block)| cfg.calls_in(block)), scale);
+            node.counts.count = listed.map_or(0.0, |listed| scale * own_count(all.counts.kind, &listed));
             node.sites.end = self.sites.len() as u32;
             node.open_calls = node.sites.len() as u32;
             self.nodes.push(node);
@@ -172,15 +173,16 @@ impl<'a> FlowGraph<'a, Old> {
         self.describe_last_instance(code, site);
     }
 
-    fn add_sites(&mut self, listed: &BlockCounts<'a>, code: Option<&'a [CallSite]>, scale: f64) {
+    fn add_sites(&mut self, listed: Option<&BlockCounts<'a>>, code: Option<&'a [CallSite]>, scale: f64) {
         let site = |offset, code, calls: &'a [Call]| {
             let count = scale * calls.iter().map(|call| call.count as f64).sum::<f64>();
             Site { offset, code, is_inlined: false, recorded: calls, target: SiteCounts { count } }
         };
-        let recorded_at = |offset| listed.call_sites().find(|calls| calls[0].offset == offset).unwrap_or(&[]);
+        let recorded = || listed.into_iter().flat_map(BlockCounts::call_sites);
+        let recorded_at = |offset| recorded().find(|calls| calls[0].offset == offset).unwrap_or(&[]);
         match code {
             Some(code) => self.sites.extend(code.iter().map(|it| site(it.offset, Some(it), recorded_at(it.offset)))),
-            None => self.sites.extend(listed.call_sites().map(|calls| site(calls[0].offset, None, calls))),
+            None => self.sites.extend(recorded().map(|calls| site(calls[0].offset, None, calls))),
         }
     }
 
