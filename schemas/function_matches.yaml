@@ -7,7 +7,7 @@ columns:
   - { name: new_name, type: text, nullable: true, about: "The function in the new binary. Null if it was lost." }
   - { name: method, type: text, about: "The stage or rule that made the match." }
   - { name: relation, type: text, about: "`same`, `renamed`, `cloned`, `split`, `inlined`, `outlined`, `removed` or `added`." }
-  - { name: confidence, type: real, about: "From 0 to 1." }
+  - { name: confidence, type: real, about: "The chance that the match is right. For inlined, outlined and cloned code, how surely its blocks were found." }
   - { name: rivals, type: text_list, about: "Other new functions that were candidates, best first." }
   - { name: weight, type: integer, about: "Input weight: the sum of the next four. Over a target it sums to `weight_total`." }
   - { name: weight_exact, type: integer, about: "As in `targets`." }

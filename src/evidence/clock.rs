@@ -5,10 +5,28 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::support::{Column, Id, Ragged};
-use crate::tables::{BlockMap, EdgeEvidence, FlowGraph, New, NewNode, NodeEvidence, Pool};
+use crate::tables::{BlockMap, EdgeEvidence, Evidence, Flow, FlowGraph, KnownBranch, New, NewNode, NodeEvidence, Pool};
 
 /// What a call and its return add to a block's time, in instructions.
 const CALL_COST: f32 = 2.0;
+/// The rate that a block might have, as shares of its hottest predecessor's and of its function's usual one.
+const LEVEL_OF_PREDECESSOR: f32 = 0.5;
+const LEVEL_OF_FUNCTION: f32 = 0.05;
+/// With fewer samples on its block, a branch teaches nothing.
+const TEACHING_SAMPLES: f64 = 4.0;
+
+/// The branches of the graph's own function that the fitted flow has enough samples for.
+pub fn known_branches(graph: &FlowGraph<New>, evidence: &Evidence, fitted: &Flow) -> Vec<KnownBranch> {
+    let function = graph.instances[0].function;
+    let known = |node: NewNode| {
+        let (&[taken, other], pool) = (fitted.edges.of(node), evidence.nodes[node].pool) else { return None };
+        let arms: f32 = evidence.edges.of(node).iter().map(|edge| edge.pool.cost).sum();
+        let scale = f64::from(pool.cost.min(arms));
+        let (block, counts) = (graph.nodes[node].block, [taken * scale, other * scale]);
+        (counts[0] + counts[1] >= TEACHING_SAMPLES).then_some(KnownBranch { function, block, counts })
+    };
+    graph.instances[0].nodes().filter_map(known).collect()
+}
 
 /// Gives each node and edge the pool of its class.
 pub fn pool(map: &BlockMap, nodes: &mut Column<NewNode, NodeEvidence>, edges: &mut Ragged<NewNode, EdgeEvidence>) {
@@ -26,6 +44,19 @@ pub fn pool(map: &BlockMap, nodes: &mut Column<NewNode, NodeEvidence>, edges: &m
         nodes[node].own = Pool { samples: trust * samples, cost };
         let pool = pools.entry(label).or_default();
         (pool.samples, pool.cost) = (pool.samples + trust * samples, pool.cost + cost);
+    }
+    // How much a pool without samples says depends on how many it might have had.
+    let rate_of = |node: NewNode| pools[&labels[node.index()]].rate() as f32;
+    let all = nodes.iter().fold((0.0, 0.0), |sum, it| (sum.0 + it.own.samples * it.own.rate() as f32, sum.1 + it.own.samples));
+    let mut levels = FxHashMap::<u64, f32>::default();
+    for (node, own) in graph.nodes.rows() {
+        for edge in &own.edges {
+            let level = levels.entry(labels[edge.to.index()]).or_default();
+            *level = level.max(LEVEL_OF_PREDECESSOR * rate_of(node));
+        }
+    }
+    for (known, label) in nodes.iter_mut().zip(&labels) {
+        known.level = levels.get(label).map_or(0.0, |&level| level).max(LEVEL_OF_FUNCTION * all.0 / f32::max(all.1, 1.0));
     }
     // No flow can pass the arcs of that label, so they are no class.
     pools.remove(&0);

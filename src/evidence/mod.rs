@@ -5,7 +5,7 @@
 
 mod aligned;
 mod callees;
-mod clock;
+pub mod clock;
 mod combine;
 mod compiler_layout;
 mod gather;

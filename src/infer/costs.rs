@@ -80,7 +80,9 @@ impl<'a> Costs<'a> {
     fn of_clocked(&self, node: NewNode, penalties: &mut Penalties) {
         let (known, weights) = (&self.evidence.nodes[node], self.weights);
         let (rate, cost) = (known.pool.rate(), known.own.cost.min(weights.clock_longest));
-        let slope = cost / weights.clock_longest / (1.0 + known.pool.samples / weights.clock_enough);
+        let enough = (weights.clock_enough * known.pool.cost).clamp(0.1, weights.clock_enough * weights.clock_longest);
+        let samples = known.pool.samples.max(known.level * known.pool.cost);
+        let slope = cost / weights.clock_longest / (1.0 + samples / enough);
         if rate == 0.0 {
             return penalties.push(self.penalty(0.0, slope + self.guess_scale(), 0.0));
         }

@@ -27,6 +27,7 @@ pub struct Accountant<'a> {
     pub old: &'a OldFunctions<'a>,
     pub new: &'a NewFunctions<'a>,
     pub matches: &'a Matches,
+    pub certainties: &'a Column<OldFn, f32>,
     pub rows: Rows,
     pub weights: &'a model::Ledger,
 }
@@ -103,7 +104,11 @@ impl Accountant<'_> {
         let row = FunctionMatch {
             old_name: Some(self.old.name[old].to_owned()),
             new: new.map(FuncId::from),
-            confidence: if kept == 0 { f32::from(new.is_some()) } else { (share.trusted / kept as f64) as f32 },
+            confidence: match new {
+                None => 0.0,
+                Some(_) if new == self.matches.new_of(old) => self.certainties[old],
+                Some(_) => (share.trusted / kept.max(1) as f64) as f32,
+            },
             rivals: self.matches.rivals(old).filter(|&rival| Some(rival) != new).map(FuncId::from).collect(),
             weight: share.weight,
             reason: (share.weight.dropped > 0 || new.is_none()).then_some(reason),

@@ -88,7 +88,7 @@ pub struct FunctionMatch {
     pub method: &'static str,
     /// What became of the old function.
     pub relation: Relation,
-    /// From 0 to 1.
+    /// The chance that the match is right. For code that moved to another function, how surely its blocks were found.
     pub confidence: f32,
     /// Other new functions that were candidates, best first.
     pub rivals: Vec<FuncId>,

@@ -2,6 +2,7 @@
 //! `select` takes the best.
 
 mod buckets;
+pub(crate) mod confidence;
 mod options;
 mod overrides;
 mod revise;

@@ -66,7 +66,7 @@ sections! {
     output: Output [least_guessed_share as f64, least_sampled_count as f64, sure_confidence, harm_margin];
     ledger: Ledger [strong_confidence, foreign_floor as f64, foreign_per_lost_name as f64];
     calibration: Calibration [weights as [f64; 6]];
-    networks: Networks [branches as Network, samples as Network, forecast as Network];
+    networks: Networks [branches as Network, samples as Network, forecast as Network, matches as Network];
 }
 
 static CURRENT: OnceLock<Model> = OnceLock::new();

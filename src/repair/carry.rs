@@ -30,10 +30,20 @@ pub(crate) struct Settings<'a> {
     pub rows: Rows,
     pub model: &'a Model,
     pub watch: Option<Watch<'a>>,
+    /// Is shown what the network sees of each doubtful match, in no fixed order.
+    pub watch_matches: Option<WatchMatches<'a>>,
+}
+
+type WatchMatches<'a> = &'a (dyn Fn(OldFn, NewFn, &[f32]) + Sync);
+
+impl<'a> Settings<'a> {
+    pub fn new(options: &'a MatchOptions, rows: Rows, model: &'a Model) -> Self {
+        Self { options, rows, model, watch: None, watch_matches: None }
+    }
 }
 
 pub fn carry(new: &NewFunctions, source: &Source, settings: Settings) -> Result<Carry> {
-    let Settings { options, rows, model, watch } = settings;
+    let Settings { options, rows, model, watch, .. } = settings;
     let rulings = options.overrides.resolve(&source.loaded.profile, new.binary)?;
     let (profile, old_binary) = (&*rulings.censor(&source.loaded.profile), source.old_binary.as_ref());
     let old = &phase("old functions", || OldFunctions::new(profile, old_binary, options.ignore_hash, new, model))?;
@@ -45,6 +55,7 @@ pub fn carry(new: &NewFunctions, source: &Source, settings: Settings) -> Result<
 
     let (rounds, transfers, alignments) = phase("align blocks", || Rounds::run(&scorer, matches, model));
     let (aligner, matches) = (rounds.aligner(), &rounds.matches);
+    let certainties = &phase("rate matches", || rate_matches(&scorer, matches, (&transfers, &alignments), settings));
     let is_copied = |(transfer, alignment): (&Transfer, &Alignment)| match alignment {
         Alignment::Unchanged(_) => true,
         // Such as a PLT stub, which has an entry count and no code to compare.
@@ -71,7 +82,10 @@ pub fn carry(new: &NewFunctions, source: &Source, settings: Settings) -> Result<
     let lines = phase("align source lines", || by_line.as_ref().map(|by_line| SourceLines::new(by_line, new)));
 
     let sources = Sources { old, new, prints, prior, same_code, lines, build, counting, model };
-    let solver = Solver { aligner, sources, watch };
+    let mut solver = Solver { aligner, sources, watch };
+    if counting == Counting::SampledBlocks {
+        phase("learn from clock samples", || learn_from_clock(&mut solver, &transfers, &alignments));
+    }
     let carried: Vec<_> = phase("infer counts", || {
         transfers
             .par_iter()
@@ -90,18 +104,52 @@ pub fn carry(new: &NewFunctions, source: &Source, settings: Settings) -> Result<
             assembly.0.remove(&heir);
         }
     }
-    let accountant = Accountant { old, new, matches, rows, weights: &model.ledger };
+    let accountant = Accountant { old, new, matches, certainties, rows, weights: &model.ledger };
     let mut ledger = phase("ledger", || accountant.account(placements, &source.loaded.unplaced));
     ledger::mark_moved(&mut ledger, &source.loaded.moved);
     ledger::mark_dropped(&mut ledger, &source.loaded.profile, &rulings.dropped);
     ledger.weight_inferred = inferred as u64;
     let warnings = rulings.warnings.iter().cloned().chain(warning.map(|it| it.in_file(&source.path))).collect();
-    Ok(Carry { assembly, ledger, build, warnings })
+    Ok(Carry { assembly, ledger, build: solver.sources.build, warnings })
+}
+
+/// The chance that each old function's match is right.
+fn rate_matches(
+    scorer: &Scorer,
+    matches: &Matches,
+    (transfers, alignments): (&[Transfer], &[Alignment]),
+    settings: Settings,
+) -> Column<OldFn, f32> {
+    let rate = |(&Transfer { old, new, clone_share }, alignment): (&Transfer, &Alignment)| {
+        let inputs = matching::confidence::inputs(scorer, matches, old, new, alignment.quality());
+        let inputs = inputs.filter(|_| clone_share.is_none())?;
+        settings.watch_matches.inspect(|watch| watch(old, new, &inputs));
+        Some((old, probability(settings.model.networks.matches.apply(&inputs)[0])))
+    };
+    let mut certainties = Column::filled(1.0, scorer.old.fid.len());
+    for (old, certainty) in transfers.par_iter().zip(alignments).filter_map(rate).collect::<Vec<_>>() {
+        certainties[old] = certainty;
+    }
+    certainties
 }
 
 fn known_branches(transfers: &[Transfer], alignments: &[Alignment], model: &Model) -> Vec<KnownBranch> {
     let both = transfers.par_iter().zip(alignments);
     both.flat_map_iter(|(transfer, alignment)| votes::known_branches(alignment, transfer.new, model)).collect()
+}
+
+/// Clock samples have no branches and no entries to learn from, until a first flow is fitted to them.
+fn learn_from_clock(solver: &mut Solver, transfers: &[Transfer], alignments: &[Alignment]) {
+    let both = transfers.par_iter().zip(alignments);
+    let looks: Vec<_> = both.map(|(transfer, alignment)| solver.first_look(transfer, alignment)).collect();
+    let (sources, mut known) = (&mut solver.sources, Vec::new());
+    let mut history = std::mem::take(&mut sources.prior.history);
+    for (transfer, (entries, branches)) in transfers.iter().zip(looks) {
+        history[transfer.new].get_or_insert_default().entries += entries;
+        known.extend(branches);
+    }
+    sources.build = evidence::signs_of_pgo(sources.new, transfers, &known);
+    sources.prior = Prior::learn(sources.new, history, known, &sources.model.prior);
 }
 
 fn follow_moved_code<'a>(

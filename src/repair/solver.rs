@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::align::Aligner;
-use crate::evidence::{Combiner, Sources};
+use crate::evidence::{Combiner, Sources, clock};
 use crate::infer;
 use crate::output::{self, Assembly, Carried, Solved, Written};
 use crate::profile::{FunctionProfile, Kind};
@@ -39,6 +39,21 @@ impl Solver<'_, '_> {
         }
         let flow = infer::follow(&map.new, &evidence, fitted, &odds, &model.odds);
         Solved::new(map, edge_map, (evidence, odds), flow, callees, model)
+    }
+
+    /// What a function's clock samples say by themselves: its entries, and which way its branches go.
+    pub fn first_look(&self, transfer: &Transfer, alignment: &Alignment) -> (f64, Vec<KnownBranch>) {
+        let look = |map: &BlockMap| {
+            let evidence = self.sources.gather(map, &self.aligner.edge_map(map, 0.0), 0.0);
+            let fitted = infer::fit(&map.new, &evidence, &self.aligner.model.costs);
+            let entries = fitted.entries.max(evidence.nodes[map.new.entry].pool.rate());
+            (entries, clock::known_branches(&map.new, &evidence, &fitted))
+        };
+        match alignment {
+            Alignment::Unchanged(map) => self.aligner.in_place(map, transfer.new).as_ref().map(look).unwrap_or_default(),
+            Alignment::Changed(map) => look(map),
+            Alignment::NoCfg => Default::default(),
+        }
     }
 
     pub fn carry(&self, &Transfer { old, new, .. }: &Transfer, alignment: Alignment) -> Carried {

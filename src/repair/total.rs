@@ -60,7 +60,7 @@ impl Repair {
 
 /// Carries each source onto `new` and sums them.
 pub(crate) fn repair(new: &Binary, sources: &[Source], options: &MatchOptions, rows: Rows) -> Result<Repair> {
-    repair_using(new, sources, Settings { options, rows, model: Model::current(), watch: None })
+    repair_using(new, sources, Settings::new(options, rows, Model::current()))
 }
 
 pub(crate) fn repair_using(new: &Binary, sources: &[Source], settings: Settings) -> Result<Repair> {

@@ -47,6 +47,8 @@ pub struct NodeEvidence {
     /// Its clock samples, and those of all blocks that run as often.
     pub own: Pool,
     pub pool: Pool,
+    /// The rate of samples that the code around it makes likely.
+    pub level: f32,
 }
 
 #[derive(Clone, Copy, Default)]

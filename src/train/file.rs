@@ -7,9 +7,8 @@ const WEIGHTS_PER_LINE: usize = 16;
 
 pub fn text(base: &str, model: &Model, programs: &[&str]) -> String {
     let kept = base.split(MARK).next().unwrap_or_default();
-    let Calibration { weights } = model.calibration;
-    let [branches, samples, forecast] =
-        [&model.networks.branches, &model.networks.samples, &model.networks.forecast].map(lines);
+    let (Calibration { weights }, networks) = (&model.calibration, &model.networks);
+    let [branches, samples, forecast, matches] = [&networks.branches, &networks.samples, &networks.forecast, &networks.matches].map(lines);
     format!(
         "{kept}{MARK}, from pairs of: {}.
 
@@ -25,6 +24,8 @@ networks:
   samples: |{samples}
   # What a fresh layout of a function would gain, and how much less its repaired counts do.
   forecast: |{forecast}
+  # The odds that a function match is right.
+  matches: |{matches}
 ",
         programs.join(" ")
     )

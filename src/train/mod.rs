@@ -5,6 +5,7 @@
 
 mod calibrate;
 mod descent;
+mod disguise;
 mod file;
 mod trial;
 
@@ -18,6 +19,7 @@ use trial::{Outcome, Trial, Way};
 
 use crate::model::{Model, Network};
 use crate::support::{files, sorted_set};
+use crate::tables::probability;
 
 const BRANCH_STEPS: usize = 24_000;
 const FORECAST_STEPS: usize = 3000;
@@ -51,17 +53,19 @@ pub fn train(training: &Training, report: &mut dyn Write) -> Result<String> {
         seen.first().map_or(Network::zeros(0), |first| descent::fit(&seen, first.inputs.len(), steps))
     };
 
-    let branches: Vec<_> = trials.iter().map(|trial| trial.branches(&base)).collect::<Result<_>>()?;
+    let branches: Vec<_> = trials.par_iter().map(|trial| trial.branches(&base)).collect::<Result<_>>()?;
+    let matches: Vec<_> = trials.par_iter().map(|trial| trial.matches(&base)).collect::<Result<_>>()?;
     let with_odds = |fold: usize| {
         let mut model = base.clone();
         model.networks.branches = fit(&branches, fold, &|trial| !trial.is_clock, BRANCH_STEPS);
         model.networks.samples = fit(&branches, fold, &|trial| trial.is_clock, BRANCH_STEPS / 2);
+        model.networks.matches = fit(&matches, fold, &|_| true, FORECAST_STEPS);
         model
     };
     let mut models: Vec<_> = (0..folds + 1).into_par_iter().with_max_len(1).map(with_odds).collect();
 
     let outcome = |trial: &Trial| trial.outcome(&models[fold_of(trial)]);
-    let mut outcomes: Vec<Outcome> = scored.iter().map(outcome).collect::<Result<_>>()?;
+    let mut outcomes: Vec<Outcome> = scored.par_iter().map(outcome).collect::<Result<_>>()?;
     let functions: Vec<_> = outcomes.iter().map(Outcome::examples).collect();
     models.par_iter_mut().enumerate().for_each(|(fold, model)| {
         model.networks.forecast = fit(&functions, fold, &|_| true, FORECAST_STEPS);
@@ -84,6 +88,11 @@ pub fn train(training: &Training, report: &mut dyn Write) -> Result<String> {
         let figures = format!("{:.4}\t{expected:.4}\t{all:.4}\t{:.4}", point.loss, outcome.total.edge_error);
         writeln!(report, "{}\t{}\t{way}\t{figures}", pair.pair, pair.set)?;
     }
+    let rated = trials.iter().zip(&matches).flat_map(|(trial, examples)| {
+        let network = &models[fold_of(trial)].networks.matches;
+        examples.iter().map(|it| (probability(network.apply(&it.inputs)[0]), it.targets.0))
+    });
+    report_matches(&rated.collect::<Vec<_>>(), report)?;
     if let Some(folder) = training.held_out {
         for (at, program) in programs.iter().enumerate() {
             let text = file::text(training.base, &models[at % folds], &programs);
@@ -91,4 +100,14 @@ pub fn train(training: &Training, report: &mut dyn Write) -> Result<String> {
         }
     }
     Ok(file::text(training.base, &models[folds], &programs))
+}
+
+/// `rated` has each match's confidence, and 1 if it is right.
+fn report_matches(rated: &[(f32, f32)], report: &mut dyn Write) -> Result<()> {
+    writeln!(report, "\nconfidence\tmatches\tshare_right")?;
+    for [low, high] in [[0.0, 0.5], [0.5, 0.9], [0.9, 0.99], [0.99, 1.0]] {
+        let labels: Vec<_> = rated.iter().filter(|it| low < it.0 && it.0 <= high).map(|it| it.1).collect();
+        writeln!(report, "{low} to {high}\t{}\t{:.4}", labels.len(), labels.iter().sum::<f32>() / labels.len() as f32)?;
+    }
+    Ok(())
 }

@@ -1,5 +1,6 @@
 //! One pair of builds, repaired in one way, and what its fresh profile says of the result.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -7,6 +8,7 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use super::descent::Example;
+use super::disguise::disguise;
 use crate::evaluate::{self, Tally};
 use crate::evidence::Combiner;
 use crate::layout;
@@ -113,7 +115,7 @@ impl Trial {
         };
         self.repair(
             &inputs,
-            Settings { options: &Default::default(), rows: Rows::Functions, model, watch: Some(&collect) },
+            Settings { watch: Some(&collect), ..Settings::new(&Default::default(), Rows::Functions, model) },
         )?;
         let mut examples = found.into_inner().expect("no holder panics");
         examples.sort_by(|a, b| b.weight.total_cmp(&a.weight));
@@ -128,11 +130,26 @@ impl Trial {
         Ok(examples)
     }
 
+    /// The doubtful matches of functions whose names are hidden, with whether each is right.
+    pub fn matches(&self, model: &Model) -> Result<Vec<Example>> {
+        if self.is_clock || self.is_reversed || self.way == Way::FdataAlone {
+            return Ok(Vec::new());
+        }
+        let (mut inputs, found) = (self.open()?.0, Mutex::new(BTreeMap::new()));
+        let truth = disguise(&mut inputs.sources[0].loaded.profile, &inputs.binary);
+        let collect = |old, new, inputs: &[f32]| {
+            let example = |right| Example { inputs: inputs.into(), targets: (f32::from(right == new), None), weight: 1.0 };
+            found.lock().expect("no holder panics").extend(truth.get(&old).map(|&right| (old, example(right))));
+        };
+        self.repair(&inputs, Settings { watch_matches: Some(&collect), ..Settings::new(&Default::default(), Rows::Functions, model) })?;
+        Ok(found.into_inner().expect("no holder panics").into_values().take(MOST_FUNCTIONS).collect())
+    }
+
     /// What comes of laying out every function by its repaired counts.
     pub fn outcome(&self, model: &Model) -> Result<Outcome> {
         let (inputs, truth) = self.open()?;
         let repair =
-            self.repair(&inputs, Settings { options: &Default::default(), rows: Rows::Functions, model, watch: None })?;
+            self.repair(&inputs, Settings::new(&Default::default(), Rows::Functions, model))?;
         let evaluation = evaluate::evaluate(&inputs.binary, &truth, &repair.all_counts())?;
         let tallies: rustc_hash::FxHashMap<_, _> = evaluation.functions.into_iter().collect();
         let with_tally = |it: &Forecast| (it.clone(), tallies.get(&it.function.into()).copied().unwrap_or_default());

@@ -1,7 +1,7 @@
 //! The probabilities of a jump table's cases.
 
 use super::Combiner;
-use crate::tables::NewNode;
+use crate::tables::{Counting, NewNode};
 
 impl Combiner<'_> {
     /// Old edge counts where they were paired; for the rest, the source, or else the counts of the cases' own blocks.
@@ -19,9 +19,14 @@ impl Combiner<'_> {
         if !is_fitted {
             let targets =
                 || graph.nodes[node].edges.iter().map(|edge| &evidence.nodes[graph.skip_trampolines(edge.to)]);
-            for (share, target) in shares.iter_mut().zip(targets()) {
+            for ((share, target), fitted) in shares.iter_mut().zip(targets()).zip(self.fitted.edges.of(node)) {
+                let count = if evidence.counting == Counting::SampledBlocks {
+                    target.pool.rate()
+                } else {
+                    target.observed.map_or(0.0, |old| old.count)
+                };
                 // A case that many blocks lead to owes few of its runs to the table.
-                *share = target.observed.map_or(0.0, |old| old.count) / f64::from(target.facts.predecessors.max(1));
+                *share = fitted + count / f64::from(target.facts.predecessors.max(1)).powi(2);
             }
             if shares.iter().all(|&share| share == 0.0) {
                 let live = targets().position(|target| !target.facts.is_dead_end);

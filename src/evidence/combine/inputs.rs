@@ -46,15 +46,18 @@ impl Combiner<'_> {
         inputs
     }
 
-    fn of_clock(&self, node: NewNode, arm: usize) -> [f32; 9] {
+    fn of_clock(&self, node: NewNode, arm: usize) -> [f32; 12] {
         let (all, edges) = (self.evidence.nodes[node].pool, self.evidence.edges.of(node));
         let (pool, other) = (edges[arm].pool, edges[1 - arm].pool);
-        let target = self.evidence.nodes[self.map.new.skip_trampolines(self.map.new.nodes[node].edges[arm].to)].pool;
-        let runs = self.fitted.nodes[node];
+        let own = &self.evidence.nodes[self.map.new.skip_trampolines(self.map.new.nodes[node].edges[arm].to)];
+        let (target, runs) = (own.pool, self.fitted.nodes[node]);
         // What it has, against what it would have at that rate.
         let against = |pool: Pool, rate: f64| log_ratio(f64::from(pool.samples) + 0.5, rate * f64::from(pool.cost) + 0.5);
         [
             magnitude(pool.cost.into()),
+            magnitude(target.cost.into()),
+            log_ratio(own.own.rate(), runs),
+            own.own.cost.min(12.0) / 6.0,
             magnitude(runs * f64::from(pool.cost)),
             2.0 * against(pool, runs),
             2.0 * against(pool, all.rate()),
