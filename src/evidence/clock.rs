@@ -47,7 +47,9 @@ pub fn pool(map: &BlockMap, nodes: &mut Column<NewNode, NodeEvidence>, edges: &m
     }
     // How much a pool without samples says depends on how many it might have had.
     let rate_of = |node: NewNode| pools[&labels[node.index()]].rate() as f32;
-    let all = nodes.iter().fold((0.0, 0.0), |sum, it| (sum.0 + it.own.samples * it.own.rate() as f32, sum.1 + it.own.samples));
+    let all = nodes
+        .iter()
+        .fold((0.0, 0.0), |sum, it| (sum.0 + it.own.samples * it.own.rate() as f32, sum.1 + it.own.samples));
     let mut levels = FxHashMap::<u64, f32>::default();
     for (node, own) in graph.nodes.rows() {
         for edge in &own.edges {
@@ -56,7 +58,8 @@ pub fn pool(map: &BlockMap, nodes: &mut Column<NewNode, NodeEvidence>, edges: &m
         }
     }
     for (known, label) in nodes.iter_mut().zip(&labels) {
-        known.level = levels.get(label).map_or(0.0, |&level| level).max(LEVEL_OF_FUNCTION * all.0 / f32::max(all.1, 1.0));
+        known.level =
+            levels.get(label).map_or(0.0, |&level| level).max(LEVEL_OF_FUNCTION * all.0 / f32::max(all.1, 1.0));
     }
     // No flow can pass the arcs of that label, so they are no class.
     pools.remove(&0);

@@ -2,11 +2,11 @@
 
 use std::cell::OnceCell;
 
-use super::{aligned, clock};
 use super::callees::Callees;
 use super::prior::Prior;
 use super::same_code::SameCode;
 use super::source_lines::SourceLines;
+use super::{aligned, clock};
 use crate::model::Model;
 use crate::support::{Column, Ragged};
 use crate::tables::*;

@@ -93,7 +93,8 @@ pub fn explain(inputs: &Inputs, name: &str, options: &MatchOptions) -> Result<(E
             }
         }
     };
-    let settings = Settings { watch: Some(&note), ..Settings::new(options, Rows::FunctionsAndBlocks, Model::current()) };
+    let settings =
+        Settings { watch: Some(&note), ..Settings::new(options, Rows::FunctionsAndBlocks, Model::current()) };
     let repair = repair::repair_using(new, &inputs.sources, settings)?;
     let mut opinions = opinions.into_inner().expect("no holder panics");
 

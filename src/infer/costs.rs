@@ -86,9 +86,10 @@ impl<'a> Costs<'a> {
         if rate == 0.0 {
             return penalties.push(self.penalty(0.0, slope + self.guess_scale(), 0.0));
         }
-        penalties.extend([(1.0, 0.2, 0.2), (0.7, 0.0, 0.7), (0.35, 0.0, 2.0), (0.1, 0.0, 6.0), (1.6, 0.4, 0.0), (4.0, 0.4, 0.0)].map(
-            |(share, above, below)| self.penalty(share * rate, above * slope, below * slope),
-        ));
+        penalties.extend(
+            [(1.0, 0.2, 0.2), (0.7, 0.0, 0.7), (0.35, 0.0, 2.0), (0.1, 0.0, 6.0), (1.6, 0.4, 0.0), (4.0, 0.4, 0.0)]
+                .map(|(share, above, below)| self.penalty(share * rate, above * slope, below * slope)),
+        );
     }
 
     /// What static odds are worth beside the counts.

@@ -84,7 +84,8 @@ pub(crate) fn judge(ledger: &Ledger) -> Judgement {
 /// Unrelated programs share `main`, their runtime and some library code. So the fewer names a profile has in common
 /// with a binary, the more of its weight must fit by the bodies alone. Returns the share that does, if it is too little.
 fn share_if_foreign(rows: &[FunctionMatch]) -> Option<f64> {
-    let by_name = [Stage::NameAndHash.name(), Stage::StableNameAndHash.name(), Stage::Name.name(), Method::Override.name()];
+    let by_name =
+        [Stage::NameAndHash.name(), Stage::StableNameAndHash.name(), Stage::Name.name(), Method::Override.name()];
     let (mut named, mut all, mut totals) = (0.0, 0.0, Buckets::default());
     for row in rows.iter().filter(|row| row.old_name.is_some() && row.reason != Some("override")) {
         totals += row.weight;

@@ -16,7 +16,8 @@ use crate::tables::{NewFn, OldFn};
 
 /// About 10,000 entries.
 const LARGEST_FILE: usize = 1 << 20;
-const FORM: &str = "write each entry as `- {old: NAME, new: NAME}` or with `new: null`, and quote names with punctuation";
+const FORM: &str =
+    "write each entry as `- {old: NAME, new: NAME}` or with `new: null`, and quote names with punctuation";
 
 /// The entries of an overrides file.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -148,7 +149,8 @@ fn parse(bytes: &[u8]) -> Result<Vec<Entry>, Problem> {
     })?;
     let lines = Lines::of(text);
     let tidy = |(index, Entry { old, new, .. }): (usize, Entry)| {
-        let (old, new, line) = (old.trim().to_owned(), new.map(|name| name.trim().to_owned()), lines.item(index).first());
+        let (old, new, line) =
+            (old.trim().to_owned(), new.map(|name| name.trim().to_owned()), lines.item(index).first());
         if old.is_empty() || new.as_deref() == Some("") {
             return Err(Problem { line, ..invalid("a name is empty", FORM) });
         }

@@ -52,7 +52,10 @@ impl<'a> Solved<'a> {
             let sampled = (self.evidence.counting == Counting::SampledBlocks).into();
             let saving_in_doubt = if error > 0.0 { self.lean_against_layout(node) } else { 0.0 };
             let error_against_layout = if saving_in_doubt > 0.0 { error } else { 0.0 };
-            doubt.add(Doubt { error, error_against_layout, saving_in_doubt, unpaired, solved: 1.0, sampled }, counts[node]);
+            doubt.add(
+                Doubt { error, error_against_layout, saving_in_doubt, unpaired, solved: 1.0, sampled },
+                counts[node],
+            );
         }
         let entries = if is_main_entry { whole(entries) } else { 0 };
         Written { counts: FunctionProfile { entries, blocks, ..Default::default() }, doubt }

@@ -50,7 +50,9 @@ impl Solver<'_, '_> {
             (entries, clock::known_branches(&map.new, &evidence, &fitted))
         };
         match alignment {
-            Alignment::Unchanged(map) => self.aligner.in_place(map, transfer.new).as_ref().map(look).unwrap_or_default(),
+            Alignment::Unchanged(map) => {
+                self.aligner.in_place(map, transfer.new).as_ref().map(look).unwrap_or_default()
+            }
             Alignment::Changed(map) => look(map),
             Alignment::NoCfg => Default::default(),
         }

@@ -117,7 +117,11 @@ impl Total {
                 Forecast::of(function, cfg, &written.counts, written.doubt, (build, weight), network)
             }));
             assembly.name_table_neighbours(new);
-            let signs = output::signs(output::forecast_loss(forecasts.iter(), margin), ledger.totals().doubtful_shares(), build);
+            let signs = output::signs(
+                output::forecast_loss(forecasts.iter(), margin),
+                ledger.totals().doubtful_shares(),
+                build,
+            );
             ledger.forecast = output::expected_loss(signs, &model.calibration);
         }
         let recorded = Some(ledger.recordings.iter().map(|it| it.recorded).fold(0, u64::saturating_add));

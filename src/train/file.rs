@@ -8,7 +8,8 @@ const WEIGHTS_PER_LINE: usize = 16;
 pub fn text(base: &str, model: &Model, programs: &[&str]) -> String {
     let kept = base.split(MARK).next().unwrap_or_default();
     let (Calibration { weights }, networks) = (&model.calibration, &model.networks);
-    let [branches, samples, forecast, matches] = [&networks.branches, &networks.samples, &networks.forecast, &networks.matches].map(lines);
+    let [branches, samples, forecast, matches] =
+        [&networks.branches, &networks.samples, &networks.forecast, &networks.matches].map(lines);
     format!(
         "{kept}{MARK}, from pairs of: {}.
 

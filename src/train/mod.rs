@@ -53,8 +53,8 @@ pub fn train(training: &Training, report: &mut dyn Write) -> Result<String> {
         seen.first().map_or(Network::zeros(0), |first| descent::fit(&seen, first.inputs.len(), steps))
     };
 
-    let branches: Vec<_> = trials.par_iter().map(|trial| trial.branches(&base)).collect::<Result<_>>()?;
-    let matches: Vec<_> = trials.par_iter().map(|trial| trial.matches(&base)).collect::<Result<_>>()?;
+    let branches: Vec<_> = trials.iter().map(|trial| trial.branches(&base)).collect::<Result<_>>()?;
+    let matches: Vec<_> = trials.iter().map(|trial| trial.matches(&base)).collect::<Result<_>>()?;
     let with_odds = |fold: usize| {
         let mut model = base.clone();
         model.networks.branches = fit(&branches, fold, &|trial| !trial.is_clock, BRANCH_STEPS);
@@ -65,7 +65,7 @@ pub fn train(training: &Training, report: &mut dyn Write) -> Result<String> {
     let mut models: Vec<_> = (0..folds + 1).into_par_iter().with_max_len(1).map(with_odds).collect();
 
     let outcome = |trial: &Trial| trial.outcome(&models[fold_of(trial)]);
-    let mut outcomes: Vec<Outcome> = scored.par_iter().map(outcome).collect::<Result<_>>()?;
+    let mut outcomes: Vec<Outcome> = scored.iter().map(outcome).collect::<Result<_>>()?;
     let functions: Vec<_> = outcomes.iter().map(Outcome::examples).collect();
     models.par_iter_mut().enumerate().for_each(|(fold, model)| {
         model.networks.forecast = fit(&functions, fold, &|_| true, FORECAST_STEPS);
@@ -77,7 +77,8 @@ pub fn train(training: &Training, report: &mut dyn Write) -> Result<String> {
     let points: Vec<_> =
         outcomes.iter().map(|outcome| calibrate::Point::of(outcome, base.output.harm_margin)).collect();
     for (fold, model) in models.iter_mut().enumerate() {
-        let seen = trials.iter().zip(&points).filter(|(trial, _)| fold_of(trial) != fold && trial.way != Way::Hundredth);
+        let seen =
+            trials.iter().zip(&points).filter(|(trial, _)| fold_of(trial) != fold && trial.way != Way::Hundredth);
         model.calibration = calibrate::fit(&seen.map(|(_, &point)| point).collect::<Vec<_>>());
     }
 

@@ -85,7 +85,11 @@ impl Trial {
                 add(&pair, false, &[Way::FdataAlone]);
             }
             if is_exact {
-                add(&Pair { old: pair.new.clone(), new: pair.old.clone(), ..pair }, true, &[Way::Alone, Way::OldBinary]);
+                add(
+                    &Pair { old: pair.new.clone(), new: pair.old.clone(), ..pair },
+                    true,
+                    &[Way::Alone, Way::OldBinary],
+                );
             }
         }
         Ok(trials)
@@ -138,22 +142,26 @@ impl Trial {
         let (mut inputs, found) = (self.open()?.0, Mutex::new(BTreeMap::new()));
         let truth = disguise(&mut inputs.sources[0].loaded.profile, &inputs.binary);
         let collect = |old, new, inputs: &[f32]| {
-            let example = |right| Example { inputs: inputs.into(), targets: (f32::from(right == new), None), weight: 1.0 };
+            let example =
+                |right| Example { inputs: inputs.into(), targets: (f32::from(right == new), None), weight: 1.0 };
             found.lock().expect("no holder panics").extend(truth.get(&old).map(|&right| (old, example(right))));
         };
-        self.repair(&inputs, Settings { watch_matches: Some(&collect), ..Settings::new(&Default::default(), Rows::Functions, model) })?;
+        self.repair(
+            &inputs,
+            Settings { watch_matches: Some(&collect), ..Settings::new(&Default::default(), Rows::Functions, model) },
+        )?;
         Ok(found.into_inner().expect("no holder panics").into_values().take(MOST_FUNCTIONS).collect())
     }
 
     /// What comes of laying out every function by its repaired counts.
     pub fn outcome(&self, model: &Model) -> Result<Outcome> {
         let (inputs, truth) = self.open()?;
-        let repair =
-            self.repair(&inputs, Settings::new(&Default::default(), Rows::Functions, model))?;
+        let repair = self.repair(&inputs, Settings::new(&Default::default(), Rows::Functions, model))?;
         let evaluation = evaluate::evaluate(&inputs.binary, &truth, &repair.all_counts())?;
         let tallies: rustc_hash::FxHashMap<_, _> = evaluation.functions.into_iter().collect();
         let with_tally = |it: &Forecast| (it.clone(), tallies.get(&it.function.into()).copied().unwrap_or_default());
-        let (functions, doubtful_shares) = (repair.forecasts.iter().map(with_tally).collect(), repair.ledger.totals().doubtful_shares());
+        let (functions, doubtful_shares) =
+            (repair.forecasts.iter().map(with_tally).collect(), repair.ledger.totals().doubtful_shares());
         Ok(Outcome { functions, total: evaluation.total, doubtful_shares, build: repair.build })
     }
 
@@ -163,7 +171,9 @@ impl Trial {
 
     fn open(&self) -> Result<(Inputs, Profile)> {
         let Pair { old, new, .. } = &self.pair;
-        let stale = Some(old.join("profile.yaml")).filter(|yaml| yaml.exists() && self.way != Way::FdataAlone).unwrap_or(old.join("profile.fdata"));
+        let stale = Some(old.join("profile.yaml"))
+            .filter(|yaml| yaml.exists() && self.way != Way::FdataAlone)
+            .unwrap_or(old.join("profile.fdata"));
         let old_binary = (!matches!(self.way, Way::Alone | Way::FdataAlone)).then(|| old.join("binary"));
         let files = ProfileFiles { profiles: vec![stale], old_binary, ..Default::default() };
         let mut inputs = Inputs::open(&new.join("binary"), &[files], &Default::default())?;

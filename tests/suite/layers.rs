@@ -29,9 +29,11 @@ fn each_folder_uses_only_those_declared_before_it() {
     let folders: Vec<_> = root.lines().filter_map(|line| line.split_once("mod ")?.1.strip_suffix(';')).collect();
     assert!(STEPS.iter().all(|step| folders.contains(step) && imports(step).contains("tables")));
     for (at, folder) in folders.iter().enumerate() {
-        let is_forbidden = |other: &&str| folders[at + 1..].contains(other) || (STEPS.contains(folder) && STEPS.contains(other));
+        let is_forbidden =
+            |other: &&str| folders[at + 1..].contains(other) || (STEPS.contains(folder) && STEPS.contains(other));
         let used = imports(folder);
-        let forbidden: Vec<_> = used.iter().map(String::as_str).filter(|other| other != folder).filter(is_forbidden).collect();
+        let forbidden: Vec<_> =
+            used.iter().map(String::as_str).filter(|other| other != folder).filter(is_forbidden).collect();
         assert_eq!(forbidden, [""; 0], "{folder} uses them");
     }
 }

@@ -5,8 +5,8 @@ use serde::de::DeserializeOwned;
 use serde_yaml::{Mapping, Value};
 
 use super::invalid;
-use crate::support::yaml::Lines;
 use crate::support::Problem;
+use crate::support::yaml::Lines;
 
 pub(super) struct Keys<'a> {
     what: &'static str,

@@ -13,9 +13,9 @@ pub(crate) use target::OutputFormat;
 pub use target::{ProfileSpec, TargetSpec};
 
 use self::keys::Keys;
-use crate::support::yaml::Lines;
 use self::service::Service;
 use crate::store::Location;
+use crate::support::yaml::Lines;
 use crate::support::{Deadline, Problem, files, printable, yaml};
 
 /// About 300,000 targets.

@@ -52,7 +52,8 @@ impl Combiner<'_> {
         let own = &self.evidence.nodes[self.map.new.skip_trampolines(self.map.new.nodes[node].edges[arm].to)];
         let (target, runs) = (own.pool, self.fitted.nodes[node]);
         // What it has, against what it would have at that rate.
-        let against = |pool: Pool, rate: f64| log_ratio(f64::from(pool.samples) + 0.5, rate * f64::from(pool.cost) + 0.5);
+        let against =
+            |pool: Pool, rate: f64| log_ratio(f64::from(pool.samples) + 0.5, rate * f64::from(pool.cost) + 0.5);
         [
             magnitude(pool.cost.into()),
             magnitude(target.cost.into()),

@@ -125,7 +125,8 @@ impl<'a> FlowGraph<'a, Old> {
         let cfg = code.map(|(_, _, cfg)| cfg);
         // Clock samples miss many blocks that ran.
         let whole = cfg.filter(|_| all.counts.kind == Kind::Samples);
-        let indices = whole.map_or_else(|| blocks_in_reach(all.counts.blocks(old), cfg), |it| (0..it.blocks.len() as u32).collect());
+        let indices = whole
+            .map_or_else(|| blocks_in_reach(all.counts.blocks(old), cfg), |it| (0..it.blocks.len() as u32).collect());
         let first = self.nodes.len();
         let edge = |to: u32, count: u64, mispredictions: u64| {
             let mispredicted_share = mispredictions as f32 / count.max(1) as f32;

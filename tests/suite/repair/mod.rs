@@ -5,5 +5,6 @@ mod command;
 mod explain;
 mod merge;
 mod moved_code;
+mod overrides;
 mod properties;
 mod verdict;
