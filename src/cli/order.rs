@@ -77,7 +77,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 fn from_profile(args: &Args, path: &Path) -> Result<()> {
     let (binary, repair) = &args.matching.current_profile(&args.binary, path, args.old_binary.as_deref())?;
-    let profile = &repair.all_counts();
+    let profile = repair.all_counts();
     if profile.weight() == 0 {
         let remedy = "record it again under a real workload";
         return Err(Problem::new("empty_profile", "it has no counts to order by", remedy).in_file(path).into());

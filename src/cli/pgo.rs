@@ -25,7 +25,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn save(repair: &Repair, inputs: &Inputs, path: &Path) -> Result<()> {
-    let profile = &repair.all_counts();
+    let profile = repair.all_counts();
     let (samples, warnings) = source::to_sample_profile(&inputs.binary, profile)?;
     super::warn(&warnings);
     super::warn(source::check_inlining(&inputs.binary, &inputs.sources[0].loaded.profile, profile).as_slice());

@@ -2,33 +2,66 @@
 
 use rayon::prelude::*;
 
-use crate::binary::Exit;
-use crate::tables::{Build, KnownBranch, NewFunctions, Transfer};
+use crate::binary::{Architecture, Cfg, Exit, FuncId, Role};
+use crate::model;
+use crate::tables::{Build, KnownBranch, NewFunctions};
 
-const FUNCTIONS_ASKED: usize = 500;
+const FUNCTIONS_ASKED: usize = 96;
+/// In bytes. Shorter functions have no layout to speak of, and longer ones would drown the rest.
+const TELLING_SIZES: std::ops::Range<u32> = 256..6000;
+/// With few cases, a share stays near that of a plain build.
+const USUAL_CASES: f32 = 20.0;
 
-pub fn signs_of_pgo(new: &NewFunctions, transfers: &[Transfer], known: &[KnownBranch]) -> Build {
+/// `aligned` is the share of the old weight whose blocks were found, and so how far the `known` branches can be believed.
+pub fn signs_of_pgo(new: &NewFunctions, known: &[KnownBranch], aligned: f32, weights: &model::Layout) -> Build {
     let falls_through = |branch: &KnownBranch| {
         let cfg = new.cfg(branch.function)?;
         let is_forward = *cfg.successors(&cfg.blocks[branch.block as usize]).first()? > branch.block;
-        is_forward.then_some(branch.counts[1] >= branch.counts[0])
+        is_forward.then_some([u32::from(branch.counts[1] >= branch.counts[0]), 1])
     };
-    let asked = transfers.par_iter().step_by(1 + transfers.len() / FUNCTIONS_ASKED);
-    let jumps_back = asked.filter_map(|transfer| new.cfg(transfer.new)).flat_map_iter(|cfg| {
-        let jumps = (0..).zip(&cfg.blocks).filter(|(_, block)| block.exit == Exit::Jump);
-        jumps.filter_map(|(index, block)| Some(*cfg.successors(block).first()? <= index))
-    });
-    let functions = new.binary.functions().par_iter().filter(|function| !function.is_plt_stub);
+    let falls_through = share(known.par_iter().filter_map(falls_through).reduce(|| [0; 2], add), 0.7);
+
+    let sized = new.binary.functions().iter().zip(0..).filter(|(function, _)| TELLING_SIZES.contains(&function.size));
+    let sized: Vec<_> = sized.map(|(_, row)| FuncId(row)).collect();
+    let asked = sized.par_iter().step_by(1 + sized.len() / FUNCTIONS_ASKED);
+    let habits = asked.filter_map(|&id| Some(habits(&*new.binary.peek_cfg(id)?)));
+    let [back, jumps, padding, branches] = habits.reduce(|| [0; 4], add);
+    let (jumps_back, padding) = (share([back, jumps], 0.3), share([padding, branches], 0.2));
+    // Cold code moves to a function's end and jumps back from there, as in all of GCC's builds. But only with a profile
+    // does a compiler know that most loops and targets are not worth aligning.
+    let margin = f32::min(jumps_back / weights.least_jumps_back - 1.0, 1.0 - padding / weights.most_padding);
     Build {
-        falls_through: share(known.par_iter().filter_map(falls_through), 0.7),
-        unaligned: share(functions.map(|function| function.address % 16 != 0), 0.1),
-        jumps_back: share(jumps_back, 0.6),
+        has_profile: (0.5 + 2.0 * margin).clamp(0.0, 1.0),
+        jumps_back,
+        leans_to_layout: (falls_through - 0.7) * aligned,
+        aligned,
     }
 }
 
-/// With few cases it stays near the `usual` one.
-fn share(cases: impl ParallelIterator<Item = bool>, usual: f32) -> f32 {
-    const USUAL_CASES: f32 = 20.0;
-    let (all, held) = cases.map(|holds| (1, u32::from(holds))).reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
+/// Jumps that go back, all jumps, no-ops and conditional branches.
+fn habits(cfg: &Cfg) -> [u32; 4] {
+    let of_block = |(index, block): (u32, _)| {
+        let (code, target) = (cfg.instructions_in(block), cfg.successors(block).first());
+        let is_jump = block.exit == Exit::Jump && target.is_some();
+        [
+            u32::from(is_jump && target <= Some(&index)),
+            u32::from(is_jump),
+            code.iter().filter(|each| each.role == Role::Nop).count() as u32,
+            u32::from(matches!(block.exit, Exit::Branch(_))),
+        ]
+    };
+    (0..).zip(&cfg.blocks).map(of_block).fold([0; 4], add)
+}
+
+/// Compilers align functions on x86-64, but not those that a profile shows to be cold.
+pub fn is_unaligned(new: &NewFunctions, address: u64) -> bool {
+    new.binary.architecture() == Architecture::X86_64 && !address.is_multiple_of(16)
+}
+
+fn add<const N: usize>(a: [u32; N], b: [u32; N]) -> [u32; N] {
+    std::array::from_fn(|at| a[at] + b[at])
+}
+
+fn share([held, all]: [u32; 2], usual: f32) -> f32 {
     (held as f32 + usual * USUAL_CASES) / (all as f32 + USUAL_CASES)
 }

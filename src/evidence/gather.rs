@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use super::callees::Callees;
 use super::prior::Prior;
 use super::same_code::SameCode;
-use super::source_lines::SourceLines;
+use super::source_lines::{Readings, SourceLines};
 use super::{aligned, clock};
 use crate::model::Model;
 use crate::support::{Column, Ragged};
@@ -28,7 +28,7 @@ pub struct Sources<'a> {
 }
 
 impl Sources<'_> {
-    pub fn gather(&self, map: &BlockMap, edge_map: &EdgeMap, entries: f64) -> Evidence {
+    pub fn gather(&self, map: &BlockMap, edge_map: &EdgeMap, readings: &Readings, entries: f64) -> Evidence {
         let (old, new) = (&map.old.nodes, &map.new);
         let is_guess = map.pairs().next().is_none();
         let has_no_counts = old.split_first().is_some_and(|(_, rest)| rest.iter().all(|it| it.counts.count == 0.0));
@@ -40,7 +40,7 @@ impl Sources<'_> {
             ..aligned::node(map, id)
         };
         let mut nodes = new.nodes.rows().map(node).collect();
-        let mut edges = self.edges(map, edge_map, &mut nodes);
+        let mut edges = self.edges(map, edge_map, readings, &mut nodes);
         if self.counting == Counting::SampledBlocks {
             clock::pool(map, &mut nodes, &mut edges);
         }
@@ -51,17 +51,19 @@ impl Sources<'_> {
             samples: old.iter().map(|node| node.counts.count * f64::from(node.instructions.max(1))).sum(),
             is_guess,
             is_entry_only,
+            is_by_source: readings.have_spoken(),
             edges,
             bounds: self.bounds(new, &nodes, is_entry_only.then_some(entries)),
             nodes,
         }
     }
 
-    /// The odds of a branch are its old ones as far as those are trusted, and beyond that the prior's.
+    /// The odds of a branch are its old ones as far as those are trusted, and beyond that the source's and the prior's.
     fn edges(
         &self,
         map: &BlockMap,
         edge_map: &EdgeMap,
+        readings: &Readings,
         nodes: &mut Column<NewNode, NodeEvidence>,
     ) -> Ragged<NewNode, EdgeEvidence> {
         let (new, has_edges) = (&map.new, self.counting != Counting::SampledBlocks);
@@ -72,8 +74,13 @@ impl Sources<'_> {
                 return;
             }
             let asked = OnceCell::new();
-            let prior =
-                || *asked.get_or_init(|| self.prior.taken(new.instance_of(node).function, new.nodes[node].block));
+            let prior = || {
+                let own =
+                    *asked.get_or_init(|| self.prior.taken(new.instance_of(node).function, new.nodes[node].block));
+                let Some(odds) = readings.of(node).and_then(|reading| reading.odds.as_ref()) else { return own };
+                let taken = f64::from(odds.probabilities[0]);
+                own + odds.trust.confidence * (log_odds([50.0 * taken, 50.0 * (1.0 - taken)]) - own)
+            };
             let counts = if has_edges { aligned::edges((map, edge_map), node, prior, self.model, edges) } else { None };
             let [taken, other] = &mut edges[..] else { return };
             let (counts, trust) = counts.filter(|(counts, _)| counts[0] + counts[1] >= fewest).unwrap_or_default();

@@ -22,4 +22,4 @@ pub use gather::Sources;
 pub use history::summarise;
 pub use prior::Prior;
 pub use same_code::SameCode;
-pub use source_lines::SourceLines;
+pub use source_lines::{Readings, SourceLines, lack_of_lines, share_aligned};

@@ -133,7 +133,7 @@ pub fn explain(inputs: &Inputs, name: &str, options: &MatchOptions) -> Result<(E
             None => dropped_blocks.push(block),
         }
     }
-    let written = function.and_then(|function| listed(&counts, function));
+    let written = function.and_then(|function| listed(counts, function));
     let lines = function.map_or(Vec::new(), |function| source_lines(new, function));
     let block = |block: &BlockProfile| Block {
         block: block.index,
@@ -146,9 +146,7 @@ pub fn explain(inputs: &Inputs, name: &str, options: &MatchOptions) -> Result<(E
     let explanation = Explanation {
         new_name: function.map(|function| new.function(function).name.clone()),
         entries: written.map_or(0, |written| written.entries),
-        keeps_layout: function
-            .and_then(|it| listed(&repair.profile, it))
-            .is_some_and(|it| it.blocks.len() < blocks.len()),
+        keeps_layout: written.is_some() && function.is_some_and(|it| listed(&repair.profile, it).is_none()),
         matches: ledger
             .functions
             .iter()

@@ -14,6 +14,7 @@ const FREE_TRIPS: f64 = 30.0;
 /// The share of its flow that each loop header gives up, at first, in a function that runs away.
 const FIRST_DAMPING: f64 = 0.01;
 const DAMPING_ROUNDS: i32 = 3;
+const STRAY: f64 = 0.25;
 
 pub fn follow(graph: &FlowGraph<New>, evidence: &Evidence, fitted: Flow, odds: &Odds, weights: &model::Odds) -> Flow {
     if evidence.counting == Counting::SampledBlocks {
@@ -31,7 +32,12 @@ pub fn follow(graph: &FlowGraph<New>, evidence: &Evidence, fitted: Flow, odds: &
             let confidence = evidence.nodes[node].observed.map_or(0.0, |old| old.confidence);
             (weights.anchor * f64::from(confidence), flow.nodes[node])
         };
-        let mut solved = solve(graph, odds, flow.entries, &arrivals, anchor, weights.most_trips);
+        let mut solved = solve(graph, odds, flow.entries, &arrivals, |_| (0.0, 0.0), weights.most_trips);
+        // Anchors cost the flow its balance, so they are kept for when it strays.
+        let total = |flow: &Flow| flow.nodes.iter().sum::<f64>();
+        if (total(&solved) - total(&flow)).abs() > STRAY * total(&flow) {
+            solved = solve(graph, odds, flow.entries, &arrivals, anchor, weights.most_trips);
+        }
         // Small errors in the exits of nested loops multiply.
         let ceiling = (weights.ceiling * evidence.largest).max(FREE_TRIPS * flow.entries);
         for round in 0..DAMPING_ROUNDS {

@@ -12,6 +12,9 @@ use crate::support::Ragged;
 pub const OUTSIDE: u32 = 0;
 /// How many vertices a first search looks at.
 const NEARBY: usize = 16;
+/// How many vertices all searches may look at, for each vertex of the network. Only in code that jumps at random, such as a
+/// generated state machine, are imbalances so far apart; those that are left then stay.
+const VISITS_PER_VERTEX: usize = 300;
 const UNBOUNDED: i64 = i64::MAX / 4;
 /// The price of a step with no room.
 const CLOSED: i32 = i32::MAX;
@@ -112,10 +115,13 @@ impl Network {
             level: Vec::new(),
             queue: BinaryHeap::new(),
         };
+        let mut visits_left = VISITS_PER_VERTEX * vertices;
         // Neighbours settle their differences first, before anything is sent far away.
         for limit in [NEARBY, usize::MAX] {
             for vertex in 1..vertices as u32 {
-                while search.excess[vertex as usize] != 0 && search.settle(vertex, limit) {}
+                while visits_left > 0 && search.excess[vertex as usize] != 0 && search.settle(vertex, limit) {
+                    visits_left = visits_left.saturating_sub(search.seen.len());
+                }
             }
         }
         search.flows

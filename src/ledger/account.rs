@@ -148,6 +148,7 @@ impl Share {
         self.route = self.route.max(Some(placement.route));
         self.trusted += weight as f64 * f64::from(placement.confidence);
         let (bucket, method) = match placement {
+            Placement { new_block: None, is_by_source: true, .. } => (&mut self.weight.weak, "source_lines"),
             Placement { new_block: None, .. } => (&mut self.weight.dropped, "dropped"),
             Placement { route: Route::Unchanged, .. } if is_exact => (&mut self.weight.exact, "unchanged"),
             Placement { route: Route::Unchanged, .. } => (&mut self.weight.matched, "unchanged"),

@@ -25,9 +25,8 @@ impl Buckets {
         self.exact + self.matched + self.weak + self.dropped
     }
 
-    /// The shares that are not exact, that are weak, and that are dropped.
-    pub(crate) fn doubtful_shares(&self) -> [f64; 3] {
-        [self.total() - self.exact, self.weak, self.dropped].map(|part| part as f64 / self.total().max(1) as f64)
+    pub(crate) fn dropped_share(&self) -> f64 {
+        self.dropped as f64 / self.total().max(1) as f64
     }
 
     pub(super) fn scale(&mut self, factor: f64) {
@@ -114,7 +113,7 @@ pub struct BlockMatch {
     pub old_block: u32,
     /// `None` if the block was lost.
     pub new_block: Option<u32>,
-    /// `unchanged`, `aligned`, `aligned_weakly` or `dropped`.
+    /// `unchanged`, `aligned`, `aligned_weakly`, `source_lines` or `dropped`.
     pub method: &'static str,
     /// How often the old block ran.
     pub old_count: u64,
@@ -143,8 +142,10 @@ pub struct Ledger {
     pub weight_inferred: u64,
     /// One for each input profile.
     pub(crate) recordings: Vec<Recording>,
-    /// The share of the layout gain that this repair is expected to lose. Above 1 is harm.
+    /// The share of the layout gain that this repair is expected to lose.
     pub(crate) forecast: f64,
+    /// Whether the compiler seems to have had a profile for the new binary.
+    pub(crate) is_of_pgo_build: bool,
 }
 
 /// What the verdict needs to know of an input, beside where its counts went.

@@ -73,12 +73,20 @@ pub(crate) fn judge(ledger: &Ledger) -> Judgement {
         (Verdict::Fresh, "every function has its name and its body, and every count is kept".into())
     } else {
         let (weak, dropped, lost) = (percent(totals.weak), percent(totals.dropped), 100.0 * loss);
+        let inferred = if has_clock_samples { "its branches are inferred from clock samples; " } else { "" };
         let reason = format!(
-            "{weak:.1}% of its weight is weakly matched and {dropped:.1}% dropped; about {lost:.0}% of the gain is lost"
+            "{inferred}{weak:.1}% of its weight is weakly matched and {dropped:.1}% dropped; about {lost:.0}% of the gain is lost"
         );
         (if loss > REPROFILE_ABOVE { Verdict::Reprofile } else { Verdict::Repaired }, reason)
     };
-    Judgement { verdict, reason, foreign: foreign.map(|(source, _)| source), is_harmful: ledger.loss_or_harm() > 1.0 }
+    let weights = &Model::current().ledger;
+    let is_too_doubtful = if has_clock_samples {
+        loss > weights.harm_with_pgo_from_clock || recorded < least
+    } else {
+        loss > weights.harm_with_pgo
+    };
+    let is_harmful = ledger.loss_or_harm() > 1.0 || ledger.is_of_pgo_build && is_too_doubtful;
+    Judgement { verdict, reason, foreign: foreign.map(|(source, _)| source), is_harmful }
 }
 
 /// Unrelated programs share `main`, their runtime and some library code. So the fewer names a profile has in common

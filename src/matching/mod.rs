@@ -19,6 +19,7 @@ pub(crate) use scorer::Scorer;
 use select::Ties;
 
 use crate::support::Problem;
+use crate::support::timing::phase;
 pub use crate::tables::Stage;
 use crate::tables::{Match, Matches, Method};
 
@@ -47,7 +48,7 @@ pub(crate) fn run(scorer: &Scorer, rulings: &Rulings) -> Result<(Matches, Option
             if matches.unmatched_old().next().is_none() {
                 break;
             }
-            let proposal = propose(scorer, &matches)?;
+            let proposal = phase(&format!("  stage {}", stage.name()), || propose(scorer, &matches))?;
             if proposal.capped > 0 {
                 capped.entry(stage).or_insert(proposal.capped);
             }

@@ -10,9 +10,10 @@ use crate::support::Column;
 use crate::tables::{Fingerprints, Matches, NewFn, NewFunctions, OldFn, OldFunctions};
 use crate::{model, names};
 
-/// A larger function, in bytes, is looked for under other names only if it has this share of the weight.
-const SMALL: u32 = 512;
-const LEAST_SHARE_IF_LARGE: f64 = 1e-5;
+/// Decoding candidates is most of the time that matching takes. So a function is looked for under other names among so
+/// many rows around its old place, and so many more for its share of the weight.
+const LEAST_REACH: f64 = 24.0;
+const REACH_PER_SHARE: f64 = 2e6;
 
 pub struct Scorer<'a> {
     pub old: &'a OldFunctions<'a>,
@@ -76,32 +77,37 @@ impl Scorer<'_> {
 
     /// The unmatched new functions that an old one may have been renamed to, sorted, with their fingerprints taken.
     pub fn renamed_candidates(&self, matches: &Matches) -> Vec<NewFn> {
-        let mut was_there = Column::<NewFn, _>::filled(false, self.new.target.len());
-        // The old binary tells this for sure, so only without it is the place asked.
+        let mut wanted = self.wanted_sizes(matches);
+        // The old binary tells for sure what was there already, so only without it is the place asked.
         if self.old.binary.is_none() && !self.old.is_outlined() {
             let mut missing: Vec<_> = matches.unmatched_old().map(|old| self.old.fid[old]).collect();
             missing.sort_unstable();
-            matches.anchors.undisturbed(&missing).for_each(|rows| was_there.as_mut_slice()[rows].fill(true));
+            matches.anchors.undisturbed(&missing).for_each(|rows| wanted.as_mut_slice()[rows].fill(0));
         }
-        let is_wanted = self.wanted_sizes(matches);
-        let is_open = |&new: &NewFn| !was_there[new] && is_wanted[size_class(self.new.function(new).size)];
+        let is_open = |&new: &NewFn| wanted[new] >> size_class(self.new.function(new).size) & 1 == 1;
         let open: Vec<_> = matches.unmatched_new().filter(is_open).collect();
         let is_new = |&new: &NewFn| !self.prints.is_preexisting(new) && self.prints.of_new(new).block_count > 0;
         open.into_par_iter().filter(is_new).collect()
     }
 
-    /// The size classes in which an unmatched old function may be found. Fingerprints are most of the time that
-    /// matching takes, so one that hardly ran makes no large class wanted.
-    fn wanted_sizes(&self, matches: &Matches) -> [bool; 34] {
-        let mut is_wanted = [false; 34];
+    /// For each new row, a bit for each size class in which an unmatched old function is looked for there.
+    fn wanted_sizes(&self, matches: &Matches) -> Column<NewFn, u64> {
+        let (rows, mut everywhere) = (self.new.target.len(), 0);
+        let mut wanted = Column::filled(0, rows);
         for old in matches.unmatched_old() {
-            let Some(size) = self.old.size(old) else { return [true; 34] };
-            let class = size_class(size.bytes);
-            if size.bytes < SMALL || self.old.weight[old] >= LEAST_SHARE_IF_LARGE * self.old.total_weight {
-                is_wanted[class - 1..=class + 1].fill(true);
+            let classes = self.old.size(old).map_or(u64::MAX, |size| 0b111 << (size_class(size.bytes) - 1));
+            let reach = (LEAST_REACH + REACH_PER_SHARE * self.old.weight[old] / self.old.total_weight) as i64;
+            if self.old.is_outlined() || self.old.total_weight == 0.0 {
+                everywhere |= classes;
+                continue;
+            }
+            for centre in matches.anchors.expected(self.old.fid[old]) {
+                let [from, to] = [centre - reach, centre + reach].map(|row| row.clamp(0, rows as i64) as usize);
+                wanted.as_mut_slice()[from..to].iter_mut().for_each(|wanted| *wanted |= classes);
             }
         }
-        is_wanted
+        wanted.iter_mut().for_each(|wanted| *wanted |= everywhere);
+        wanted
     }
 }
 

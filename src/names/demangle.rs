@@ -64,6 +64,27 @@ pub fn outer_scopes(name: &str) -> impl Iterator<Item = &str> {
     identifiers.take_while(is_scope).map(|(identifier, _)| identifier)
 }
 
+/// Every identifier of a mangled name, and now and then something else, without demangling it. A plain name is its own.
+pub fn identifiers(name: &str) -> impl Iterator<Item = &str> {
+    let mut rest = Parts::of(name).core;
+    let plain = (!rest.starts_with("_Z") && !rest.starts_with("_R")).then(|| std::mem::take(&mut rest));
+    plain.into_iter().chain(std::iter::from_fn(move || {
+        loop {
+            rest = &rest[rest.find(|it: char| it.is_ascii_digit())?..];
+            // `S0_` and `C1` number things, and give no length.
+            match leading_identifier(rest)
+                .filter(|(identifier, _)| identifier.len() > 2 && !identifier.starts_with("_E"))
+            {
+                Some((identifier, after)) => {
+                    rest = after;
+                    return Some(identifier);
+                }
+                None => rest = &rest[1..],
+            }
+        }
+    }))
+}
+
 /// An identifier after its length, and what follows it.
 fn leading_identifier(mangled: &str) -> Option<(&str, &str)> {
     let (length, rest) = mangled.split_at(mangled.bytes().take_while(u8::is_ascii_digit).count());

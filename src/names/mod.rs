@@ -9,7 +9,7 @@ mod suffixes;
 
 pub use bytes::{from_bytes, to_bytes};
 
-pub use demangle::{Demangled, base, demangle, outer_scopes, readable};
+pub use demangle::{Demangled, base, demangle, identifiers, outer_scopes, readable};
 pub use family::{family, is_numbered};
 pub use stable::stable;
 pub(crate) use suffixes::{before_numbered, without_alias_count};

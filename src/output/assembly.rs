@@ -3,8 +3,11 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
 use crate::binary::{Binary, FuncId};
-use crate::profile::{FunctionProfile, sum};
+use crate::profile::{FunctionProfile, Profile, sum};
 use crate::tables::{Doubt, Fid, NewFn};
 
 #[derive(Default)]
@@ -63,6 +66,26 @@ impl Assembly {
         };
         self.0.into_iter().map(name).collect()
     }
+}
+
+/// The profile without these functions, so that they keep their layout; `None` if none can go. llvm-bolt reorders any
+/// function that is listed, even with no counts, and in fdata a call to one lists it.
+pub fn leave_out(profile: &Profile, functions: impl Iterator<Item = NewFn>, binary: &Binary) -> Option<Profile> {
+    let mut gone: FxHashSet<u32> = functions.map(|function| Fid::of(function).0).collect();
+    let cfgs = profile.functions.iter().filter_map(|function| binary.cfg(Fid(function.id).row()?));
+    for &neighbour in cfgs.flat_map(|cfg| &cfg.table_neighbours) {
+        gone.remove(&Fid::of(neighbour).0);
+    }
+    if gone.is_empty() {
+        return None;
+    }
+    let without_calls = |function: &FunctionProfile| {
+        let mut function = function.clone();
+        function.blocks.iter_mut().for_each(|block| block.calls.retain(|call| !gone.contains(&call.callee)));
+        function
+    };
+    let functions = profile.functions.par_iter().filter(|it| !gone.contains(&it.id)).map(without_calls).collect();
+    Some(Profile { header: profile.header.clone(), functions, callee_names: Vec::new() })
 }
 
 /// The calls that these profiles make to the main entry of each wanted function, recursion aside.

@@ -26,7 +26,16 @@ impl Carried {
         // A stub, or a function that llvm-bolt cannot read, has nothing else to compare.
         let is_same = callees.new.cfg(new).is_none() && callees.old.name[old] == callees.new.function(new).name;
         let (share, route) = (1.0, if is_same { Route::Unchanged } else { Route::Aligned });
-        let entry = Placement { old, old_block: None, share, new, new_block: Some(0), route, confidence: 1.0 };
+        let entry = Placement {
+            old,
+            old_block: None,
+            share,
+            new,
+            new_block: Some(0),
+            is_by_source: false,
+            route,
+            confidence: 1.0,
+        };
         Self { profiles: vec![(new, profile)], placements: vec![entry], ..Self::default() }
     }
 
@@ -34,7 +43,16 @@ impl Carried {
     pub fn unchanged(map: &Unchanged, new: NewFn, smoothed: Option<Written>, callees: CalleeMap) -> Self {
         let place = |old_block: Option<u32>| {
             let new_block = Some(map.new_index(old_block.unwrap_or(0)));
-            Placement { old: map.old, old_block, share: 1.0, new, new_block, route: Route::Unchanged, confidence: 1.0 }
+            Placement {
+                old: map.old,
+                old_block,
+                share: 1.0,
+                new,
+                new_block,
+                is_by_source: false,
+                route: Route::Unchanged,
+                confidence: 1.0,
+            }
         };
         let blocks = map.counts.indices(map.old).iter().copied().map(Some);
         let profile = smoothed.unwrap_or_else(|| copy::function(map, callees).into());
@@ -76,12 +94,12 @@ impl Carried {
                 }
                 carried.inlined.push((instance.function, instance.scale));
             }
-            carried.place(map, instance);
+            carried.place(map, instance, solved.evidence.is_by_source);
         }
         carried
     }
 
-    fn place(&mut self, map: &BlockMap, instance: &Instance<Old>) {
+    fn place(&mut self, map: &BlockMap, instance: &Instance<Old>, is_by_source: bool) {
         let own_route = if instance.caller.is_none() { Route::Aligned } else { Route::Inlined };
         let lost = Placement {
             old: instance.function,
@@ -89,6 +107,7 @@ impl Carried {
             share: instance.scale,
             new: map.new.instances[0].function,
             new_block: None,
+            is_by_source,
             route: own_route,
             confidence: 0.0,
         };

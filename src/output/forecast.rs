@@ -1,9 +1,14 @@
 //! What laying a function out by its new counts is expected to gain, and what the doubt in them to cost.
 
 use crate::binary::Cfg;
-use crate::model::{Calibration, Network};
+use crate::model::{self, Calibration, Network};
 use crate::profile::FunctionProfile;
 use crate::tables::{Build, Doubt, NewFn, probability};
+
+/// As a share of a function's edge counts.
+const USUAL_GAIN: f64 = 0.15;
+/// Some of the code whose counts are dropped is gone, and needs none.
+const LOSS_PER_DROPPED: f64 = 0.6;
 
 #[derive(Clone, Debug)]
 pub struct Forecast {
@@ -14,8 +19,9 @@ pub struct Forecast {
     pub gain: f32,
     /// How much less these counts save. Above the gain, they do harm.
     pub loss: f32,
-    pub inputs: [f32; 21],
-    pub is_solved: bool,
+    pub inputs: [f32; 23],
+    /// Only a compiler that had a profile is hard to beat, and only counts that were solved are in doubt.
+    may_harm: bool,
 }
 
 impl Forecast {
@@ -42,6 +48,7 @@ impl Forecast {
         let share = |part: f64| (part / weight).clamp(0.0, 2.0) as f32;
         let saving = share(greedy_fall_throughs(&mut edges, cfg.blocks.len()) - falling);
         let root = |part: f64| 2.0 * share(part).sqrt();
+        let [has_profile, jumps_back, leans_to_layout, aligned] = build.signs();
         let inputs = [
             4.0 * saving,
             2.0 * saving.sqrt(),
@@ -62,11 +69,14 @@ impl Forecast {
             (doubt.sampled > 0.0).into(),
             if doubt.sampled > 0.0 { (weight.ln_1p() as f32 / 5.0).min(3.0) } else { 0.0 },
             (edges.len() as f32).ln_1p() / 4.0,
-            5.0 * (build.falls_through - 0.7),
-            build.unaligned,
-            5.0 * (build.jumps_back - 0.6),
+            share(doubt.by_source).min(1.0),
+            has_profile,
+            jumps_back,
+            leans_to_layout,
+            aligned,
         ];
-        let mut forecast = Self { function, weight, gain: 0.0, loss: 0.0, inputs, is_solved: doubt.solved > 0.0 };
+        let mut forecast =
+            Self { function, weight, gain: 0.0, loss: 0.0, inputs, may_harm: doubt.solved > 0.0 && build.is_pgo() };
         forecast.predict(network);
         Some(forecast)
     }
@@ -75,31 +85,28 @@ impl Forecast {
         [self.gain, self.loss] = network.apply(&self.inputs).map(probability);
     }
 
-    /// Whether the compiler's layout is the better bet, by more than `margin`.
-    pub fn is_harmful(&self, margin: f32) -> bool {
-        self.is_solved && self.loss > self.gain + margin
+    /// Whether the compiler's layout is the better bet.
+    pub fn is_harmful(&self, weights: &model::Output) -> bool {
+        self.may_harm && self.loss > weights.most_loss_per_gain * self.gain
     }
 }
 
 /// The share of the gain that all these lose, where the harmful ones keep their layout.
-pub fn forecast_loss<'a>(forecasts: impl Iterator<Item = &'a Forecast>, margin: f32) -> f64 {
-    let (mut gain, mut loss) = (0.0, 0.0);
+pub fn forecast_loss<'a>(forecasts: impl Iterator<Item = &'a Forecast>, weights: &model::Output) -> f64 {
+    let (mut gain, mut loss, mut weight, mut count) = (0.0, 0.0, 0.0, 0.0);
     for it in forecasts {
+        (weight, count) = (weight + it.weight, count + 1.0);
         gain += it.weight * f64::from(it.gain);
-        loss += it.weight * f64::from(if it.is_harmful(margin) { it.gain } else { it.loss });
+        loss += it.weight * f64::from(if it.is_harmful(weights) { it.gain } else { it.loss });
     }
-    if gain > 0.0 { loss / gain } else { 0.0 }
+    // One usual function more, or a tiny program with nothing to gain would seem to lose it all.
+    if gain > 0.0 { loss / (gain + USUAL_GAIN * weight / count) } else { 0.0 }
 }
 
-/// What the whole repair's loss is estimated from: the logarithms of the forecast and of what that cannot see.
-pub fn signs(forecast: f64, [changed, weak, dropped]: [f64; 3], build: Build) -> [f64; 6] {
-    let log = |share: f64| (share + 0.003).ln();
-    [1.0, log(forecast), log(changed), log(weak), log(dropped), f64::from(5.0 * (build.falls_through - 0.7))]
-}
-
-/// Above 1 is harm.
-pub fn expected_loss(signs: [f64; 6], calibration: &Calibration) -> f64 {
-    signs.iter().zip(calibration.weights).map(|(sign, weight)| sign * weight).sum::<f64>().exp()
+/// From 0 to 1. The forecasts cannot see the functions that got no counts, so the `dropped` share sets a floor.
+pub fn expected_loss(forecast: f64, dropped: f64, &Calibration { power, scale }: &Calibration) -> f64 {
+    let forecast = forecast.min(1.0);
+    (forecast.powf(power) * (scale + (1.0 - scale) * forecast)).clamp(LOSS_PER_DROPPED * dropped, 1.0)
 }
 
 /// The count that falls through when blocks are chained along their hottest edges: a quick stand-in for a layout.

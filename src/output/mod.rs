@@ -8,8 +8,8 @@ mod indirect;
 mod shares;
 mod solved;
 
-pub use assembly::{Assembly, Written, arrivals};
+pub use assembly::{Assembly, Written, arrivals, leave_out};
 pub use carried::Carried;
-pub use forecast::{Forecast, expected_loss, forecast_loss, signs};
+pub use forecast::{Forecast, expected_loss, forecast_loss};
 pub use shares::shares;
 pub use solved::{Solved, least_guess};

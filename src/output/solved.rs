@@ -12,7 +12,7 @@ pub struct Solved<'a> {
     pub flow: Flow,
     pub callees: CalleeMap<'a>,
     pub model: &'a Model,
-    evidence: Evidence,
+    pub evidence: Evidence,
     odds: Odds,
     /// As [`EdgeMap::calls`].
     old_sites: Vec<Option<(usize, f64)>>,
@@ -53,7 +53,15 @@ impl<'a> Solved<'a> {
             let saving_in_doubt = if error > 0.0 { self.lean_against_layout(node) } else { 0.0 };
             let error_against_layout = if saving_in_doubt > 0.0 { error } else { 0.0 };
             doubt.add(
-                Doubt { error, error_against_layout, saving_in_doubt, unpaired, solved: 1.0, sampled },
+                Doubt {
+                    error,
+                    error_against_layout,
+                    saving_in_doubt,
+                    unpaired,
+                    solved: 1.0,
+                    by_source: self.evidence.is_by_source.into(),
+                    sampled,
+                },
                 counts[node],
             );
         }

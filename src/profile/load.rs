@@ -1,19 +1,24 @@
 //! From files in any format to one profile.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::bad_files::BadFiles;
-use super::fdata::{self, Fdata};
-use super::input::{Input, Waiting};
+use super::fdata::{self, Fdata, Pattern};
+use super::input::{Input, Text, Waiting};
 use super::llvm_sample::{self, SampleProfile};
 use super::perf::{self, Image};
 use super::traces::Traces;
 use super::{Builds, Loaded, Profile, Sampled, aggregated, place, sum, text, yaml};
 use crate::support::Problem;
+
+/// Among many files, it pays to learn the lines of the first few.
+const FILES_PER_EXAMPLE: usize = 8;
+const MOST_EXAMPLES: usize = 6;
 
 /// Files that are parsed and summed, but not yet tied to a binary. Each format's sum is kept with its first file.
 #[derive(Default)]
@@ -51,11 +56,22 @@ pub fn read(paths: &[PathBuf]) -> Result<Parsed> {
     let distinct = paths.iter().filter(|&path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
     let files: Vec<_> = distinct.map(|path| (path.clone(), ())).collect();
     let mut parsed = Parsed { bad_files: BadFiles::among(files.len()), ..Parsed::default() };
-    parsed.add_all(files, |path, (), warnings| read_file(path, warnings))?;
+    let examples = files[..(files.len() / FILES_PER_EXAMPLE).min(MOST_EXAMPLES)].iter();
+    let examples: Vec<_> = examples.filter_map(|(path, ())| fdata_text(path)).collect();
+    let examples: Vec<&[u8]> = examples.iter().map(|text| &**text).collect();
+    let pattern = (!examples.is_empty()).then(|| Arc::new(Pattern::of(&examples)));
+    parsed.add_all(files, |path, (), warnings| read_file(path, pattern.as_ref(), warnings))?;
     Ok(parsed)
 }
 
-fn read_file(path: &Path, warnings: &mut Vec<Problem>) -> Result<Content, Problem> {
+/// `None` unless it is a regular file of fdata. Any fault in it is reported when it is read in its turn.
+fn fdata_text(path: &Path) -> Option<Text> {
+    let input = path.is_file().then(|| Input::open(path))?.ok()?;
+    text::content_lines(input.start()).next().filter(|(_, line)| fdata::recognises(line))?;
+    input.into_text().ok()
+}
+
+fn read_file(path: &Path, pattern: Option<&Arc<Pattern>>, warnings: &mut Vec<Problem>) -> Result<Content, Problem> {
     let input = Input::open(path)?;
     let start = input.start();
     let Some((at, first_line)) = text::content_lines(start).next() else { return Err(text::no_records()) };
@@ -71,7 +87,7 @@ fn read_file(path: &Path, warnings: &mut Vec<Problem>) -> Result<Content, Proble
     }
     text::check_line_ends(first_line)?;
     if fdata::recognises(first_line) {
-        Ok(Content::Fdata(Fdata::read(&input.into_text()?, warnings)?))
+        Ok(Content::Fdata(Fdata::read(&input.into_text()?, pattern, warnings)?))
     } else if llvm_sample::recognises(first_line) {
         Ok(Content::Samples(llvm_sample::read(&input.into_text()?, warnings)?))
     } else if aggregated::recognises(first_line) {

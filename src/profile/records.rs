@@ -95,6 +95,18 @@ impl Collector {
         self.records.push(record);
     }
 
+    /// Its records with other mispredictions and counts, less those that get none.
+    pub fn recounted(&self, counts: Vec<Option<[u64; 2]>>) -> Self {
+        let recount = |(&record, counts): (&Record, Option<[u64; 2]>)| {
+            counts.map(|[mispredictions, count]| Record { count, mispredictions, ..record })
+        };
+        Self {
+            rows: self.rows.clone(),
+            records: self.records.iter().zip(counts).filter_map(recount).collect(),
+            aggregated: 0,
+        }
+    }
+
     pub fn absorb(mut self, mut other: Self) -> Self {
         const FEW: usize = 1 << 19;
         if self.rows.is_empty() && self.records.is_empty() {

@@ -69,16 +69,18 @@ pub fn carry(new: &NewFunctions, source: &Source, settings: Settings) -> Result<
         counting => counting,
     };
     let known = if is_fresh { Vec::new() } else { known_branches(&transfers, &alignments, model) };
-    let (alignments, (build, prior, same_code)) = phase("follow inlining, learn odds", || {
+    let (alignments, (prior, same_code)) = phase("follow inlining, learn odds", || {
         let learn = || {
-            let (build, history) =
-                (evidence::signs_of_pgo(new, &transfers, &known), evidence::summarise(old, new, prints, &transfers));
+            let history = evidence::summarise(old, new, prints, &transfers);
             let same_code = if is_fresh { SameCode::default() } else { SameCode::of(old) };
-            (build, Prior::learn(new, history, known, &model.prior), same_code)
+            (Prior::learn(new, history, known.clone(), &model.prior), same_code)
         };
         rayon::join(|| follow_moved_code(aligner, &transfers, alignments), learn)
     });
-    let by_line = phase("count source lines", || SourceLines::prepare(old, &transfers, &alignments));
+    let aligned = evidence::share_aligned(old, &transfers, &alignments);
+    let build = evidence::signs_of_pgo(new, &known, aligned as f32, &model.layout);
+    let by_line = phase("count source lines", || SourceLines::prepare(old, &transfers, &alignments, aligned));
+    let lack_of_lines = evidence::lack_of_lines(old, aligned).filter(|_| by_line.is_none() && !is_fresh);
     let lines = phase("align source lines", || by_line.as_ref().map(|by_line| SourceLines::new(by_line, new)));
 
     let sources = Sources { old, new, prints, prior, same_code, lines, build, counting, model };
@@ -109,7 +111,8 @@ pub fn carry(new: &NewFunctions, source: &Source, settings: Settings) -> Result<
     ledger::mark_moved(&mut ledger, &source.loaded.moved);
     ledger::mark_dropped(&mut ledger, &source.loaded.profile, &rulings.dropped);
     ledger.weight_inferred = inferred as u64;
-    let warnings = rulings.warnings.iter().cloned().chain(warning.map(|it| it.in_file(&source.path))).collect();
+    let capped = warning.map(|it| it.in_file(&source.path));
+    let warnings = rulings.warnings.iter().cloned().chain(capped).chain(lack_of_lines).collect();
     Ok(Carry { assembly, ledger, build: solver.sources.build, warnings })
 }
 
@@ -148,7 +151,7 @@ fn learn_from_clock(solver: &mut Solver, transfers: &[Transfer], alignments: &[A
         history[transfer.new].get_or_insert_default().entries += entries;
         known.extend(branches);
     }
-    sources.build = evidence::signs_of_pgo(sources.new, transfers, &known);
+    sources.build = evidence::signs_of_pgo(sources.new, &known, sources.build.aligned, &sources.model.layout);
     sources.prior = Prior::learn(sources.new, history, known, &sources.model.prior);
 }
 

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::align::Aligner;
-use crate::evidence::{Combiner, Sources, clock};
+use crate::evidence::{Combiner, Readings, Sources, clock};
 use crate::infer;
 use crate::output::{self, Assembly, Carried, Solved, Written};
 use crate::profile::{FunctionProfile, Kind};
@@ -26,9 +26,10 @@ impl Solver<'_, '_> {
     fn solve<'s>(&'s self, map: &'s BlockMap, entries: f64) -> Solved<'s> {
         let Aligner { old, callees, model, .. } = self.aligner;
         let edge_map = self.aligner.edge_map(map, entries);
-        let evidence = self.sources.gather(map, &edge_map, entries);
+        let readings = &Readings::new(&self.sources, &map.new);
+        let evidence = self.sources.gather(map, &edge_map, readings, entries);
         let fitted = infer::fit(&map.new, &evidence, &model.costs);
-        let combiner = Combiner::new(&self.sources, map, &edge_map, &evidence, &fitted);
+        let combiner = Combiner::new((&self.sources, readings), map, &edge_map, &evidence, &fitted);
         let odds = combiner.odds(if evidence.counting == Counting::SampledBlocks {
             0.0
         } else {
@@ -44,7 +45,12 @@ impl Solver<'_, '_> {
     /// What a function's clock samples say by themselves: its entries, and which way its branches go.
     pub fn first_look(&self, transfer: &Transfer, alignment: &Alignment) -> (f64, Vec<KnownBranch>) {
         let look = |map: &BlockMap| {
-            let evidence = self.sources.gather(map, &self.aligner.edge_map(map, 0.0), 0.0);
+            let evidence = self.sources.gather(
+                map,
+                &self.aligner.edge_map(map, 0.0),
+                &Readings::new(&self.sources, &map.new),
+                0.0,
+            );
             let fitted = infer::fit(&map.new, &evidence, &self.aligner.model.costs);
             let entries = fitted.entries.max(evidence.nodes[map.new.entry].pool.rate());
             (entries, clock::known_branches(&map.new, &evidence, &fitted))

@@ -1,7 +1,5 @@
 //! Sums the carried profiles, leaves alone the functions that they would harm, and has the result judged.
 
-use std::borrow::Cow;
-
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
@@ -13,10 +11,10 @@ use crate::ledger::{self, Judgement, Ledger, Recording, Rows, Verdict};
 use crate::matching::MatchOptions;
 use crate::model::Model;
 use crate::output::{self, Assembly, Forecast};
-use crate::profile::{BlockProfile, Hashes, Header, Kind, Profile, scaled, sum};
+use crate::profile::{Hashes, Header, Kind, Profile, scaled, sum};
 use crate::support::Problem;
 use crate::support::timing::phase;
-use crate::tables::{Build, Fid, NewFunctions};
+use crate::tables::{Build, NewFunctions};
 
 /// A repaired profile, and the account of it.
 pub struct Repair {
@@ -31,9 +29,8 @@ pub struct Repair {
     /// Problems that did not stop the repair.
     pub warnings: Vec<Problem>,
     pub(crate) forecasts: Vec<Forecast>,
-    pub(crate) build: Build,
-    /// The blocks that were left out so that their function keeps its layout, by the function's row.
-    withheld: Vec<(usize, Vec<BlockProfile>)>,
+    /// With the functions that were left out so that they keep their layout, if there are any.
+    whole: Option<Profile>,
     refusal: Option<Problem>,
 }
 
@@ -44,17 +41,13 @@ impl Repair {
     }
 
     /// With the doubtful counts too, for what does not lay blocks out by them.
-    pub(crate) fn all_counts(&self) -> Cow<'_, Profile> {
-        let mut profile = Cow::Borrowed(&self.profile);
-        for (row, blocks) in &self.withheld {
-            profile.to_mut().functions[*row].blocks.clone_from(blocks);
-        }
-        profile
+    pub(crate) fn all_counts(&self) -> &Profile {
+        self.whole.as_ref().unwrap_or(&self.profile)
     }
 
     /// How many functions keep the compiler's layout.
     pub(crate) fn functions_left_alone(&self) -> usize {
-        self.withheld.len()
+        self.all_counts().functions.len() - self.profile.functions.len()
     }
 }
 
@@ -91,7 +84,7 @@ impl Total {
         let (header, totals) = (&source.loaded.profile.header, ledger.totals());
         let (earlier, is_clock_samples) = (Origin::of(header), header.kind == Kind::Samples);
         let recording = Recording {
-            recorded: earlier.as_ref().and_then(|origin| origin.recorded).unwrap_or(u64::MAX).min(totals.total()),
+            recorded: earlier.as_ref().and_then(|origin| origin.recorded).unwrap_or(totals.total()),
             weight: scaled(totals.total(), source.weight),
             is_clock_samples,
             earlier_loss: earlier.map(|origin| origin.expected_loss),
@@ -108,7 +101,7 @@ impl Total {
 
     fn finish(self, functions: &NewFunctions, sources: &[Source], model: &Model) -> Result<Repair> {
         let Self { mut assembly, mut ledger, warnings, origin, build, is_rewritten } = self;
-        let (new, first, margin) = (functions.binary, &sources[0], model.output.harm_margin);
+        let (new, first, weights) = (functions.binary, &sources[0], &model.output);
         let mut forecasts = Vec::new();
         if is_rewritten {
             let weight: f64 = assembly.0.values().map(|it| it.counts.weight(Kind::Branches) as f64).sum();
@@ -117,12 +110,12 @@ impl Total {
                 Forecast::of(function, cfg, &written.counts, written.doubt, (build, weight), network)
             }));
             assembly.name_table_neighbours(new);
-            let signs = output::signs(
-                output::forecast_loss(forecasts.iter(), margin),
-                ledger.totals().doubtful_shares(),
-                build,
+            ledger.forecast = output::expected_loss(
+                output::forecast_loss(forecasts.iter(), weights),
+                ledger.totals().dropped_share(),
+                &model.calibration,
             );
-            ledger.forecast = output::expected_loss(signs, &model.calibration);
+            ledger.is_of_pgo_build = build.is_pgo();
         }
         let recorded = Some(ledger.recordings.iter().map(|it| it.recorded).fold(0, u64::saturating_add));
         let origin = origin.map(|origin| Origin { expected_loss: ledger.expected_loss(), recorded, ..origin });
@@ -130,12 +123,9 @@ impl Total {
         let mut profile = Profile { header, functions: assembly.finish(new), callee_names: Vec::new() };
         ledger::close(&mut ledger, &profile);
 
-        // llvm-bolt neither reorders nor splits a function that has an entry count and no blocks.
-        let mut withheld = Vec::new();
-        for harmful in forecasts.iter().filter(|forecast| forecast.is_harmful(margin)) {
-            let row = profile.functions.partition_point(|function| function.id < Fid::of(harmful.function).0);
-            withheld.push((row, std::mem::take(&mut profile.functions[row].blocks)));
-        }
+        let harmful =
+            forecasts.iter().filter(|forecast| forecast.is_harmful(weights)).map(|forecast| forecast.function);
+        let whole = output::leave_out(&profile, harmful, new).map(|rest| std::mem::replace(&mut profile, rest));
         ledger.weight_written = sum::check_size(&profile, 0).map_err(|problem| problem.in_file(&first.path))?;
         ledger.weight_inferred = ledger.weight_inferred.min(ledger.weight_written);
 
@@ -143,7 +133,7 @@ impl Total {
         let refusal =
             refusal(&judgement, &ledger, new).map(|it| it.in_file(&sources[judgement.foreign.unwrap_or(0)].path));
         let Judgement { verdict, reason: verdict_reason, .. } = judgement;
-        Ok(Repair { profile, ledger, verdict, verdict_reason, warnings, forecasts, build, withheld, refusal })
+        Ok(Repair { profile, ledger, verdict, verdict_reason, warnings, forecasts, whole, refusal })
     }
 }
 

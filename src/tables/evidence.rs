@@ -15,6 +15,8 @@ pub struct Evidence {
     pub is_guess: bool,
     /// Because the old function had only an entry count.
     pub is_entry_only: bool,
+    /// Old counts reach it through source lines, whatever became of their blocks.
+    pub is_by_source: bool,
     pub nodes: Column<NewNode, NodeEvidence>,
     pub edges: Ragged<NewNode, EdgeEvidence>,
     /// On unpaired blocks, from the functions that they call.
@@ -105,15 +107,28 @@ pub struct BlockFacts {
     pub header: u32,
 }
 
-/// What the new binary shows of how it was compiled: shares from 0 to 1, each higher with PGO.
+/// What the new binary shows of how it was compiled, and how near it is to the old one.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Build {
-    /// Of the forward branches whose counts are known, those that mostly fall through.
-    pub falls_through: f32,
-    /// Of functions, those that start anywhere: what a profile calls cold is compiled for size.
-    pub unaligned: f32,
-    /// Of the jumps in profiled functions, those that go back: cold blocks are moved to the end.
+    /// From 0 to 1, how sure it is that the compiler had a profile.
+    pub has_profile: f32,
+    /// The share of its unconditional jumps that go back.
     pub jumps_back: f32,
+    /// By how much more of its known branches fall through than in a usual build.
+    pub leans_to_layout: f32,
+    /// The share of the old weight whose blocks were found in it.
+    pub aligned: f32,
+}
+
+impl Build {
+    pub fn is_pgo(self) -> bool {
+        self.has_profile > 0.45
+    }
+
+    /// As inputs of a network.
+    pub fn signs(self) -> [f32; 4] {
+        [2.0 * self.has_profile - 1.0, self.jumps_back - 0.6, 4.0 * self.leans_to_layout, self.aligned]
+    }
 }
 
 pub fn probability(log_odds: f32) -> f32 {

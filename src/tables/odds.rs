@@ -25,6 +25,8 @@ pub struct Doubt {
     pub unpaired: f64,
     /// Of 1, where the counts were solved and not copied.
     pub solved: f64,
+    /// Of 1, where source lines had a say.
+    pub by_source: f64,
     /// Of 1, where they come from clock samples.
     pub sampled: f64,
 }
@@ -35,6 +37,7 @@ impl Doubt {
         self.error_against_layout += factor * other.error_against_layout;
         self.saving_in_doubt += factor * other.saving_in_doubt;
         self.unpaired += factor * other.unpaired;
+        self.by_source += factor * other.by_source;
         self.solved += factor * other.solved;
         self.sampled += factor * other.sampled;
     }

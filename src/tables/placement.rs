@@ -23,6 +23,8 @@ pub struct Placement {
     pub new: NewFn,
     /// `None` if the block has no counterpart.
     pub new_block: Option<u32>,
+    /// Whether its counts went by their source lines, if not by their block.
+    pub is_by_source: bool,
     pub route: Route,
     pub confidence: f32,
 }

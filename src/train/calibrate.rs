@@ -1,7 +1,7 @@
-//! Fits the estimate of a whole repair's loss.
+//! Fits the curve from the sum of the functions' forecasts to a whole repair's loss.
 
 use super::trial::Outcome;
-use crate::model::Calibration;
+use crate::model::{self, Calibration};
 use crate::output;
 
 /// Losses this small are all alike to an owner.
@@ -9,38 +9,29 @@ const NEGLIGIBLE: f64 = 0.03;
 
 #[derive(Clone, Copy)]
 pub struct Point {
-    signs: [f64; 6],
+    forecast: f64,
+    dropped: f64,
     pub loss: f64,
 }
 
 impl Point {
-    pub fn of(outcome: &Outcome, margin: f32) -> Self {
-        let forecast = output::forecast_loss(outcome.functions.iter().map(|(forecast, _)| forecast), margin);
-        Self { signs: output::signs(forecast, outcome.doubtful_shares, outcome.build), loss: outcome.loss(margin) }
+    pub fn of(outcome: &Outcome, weights: &model::Output) -> Self {
+        let forecast = output::forecast_loss(outcome.functions.iter().map(|(forecast, _)| forecast), weights);
+        Self { forecast, dropped: outcome.dropped, loss: outcome.loss(weights) }
     }
 
     pub fn expected(&self, calibration: &Calibration) -> f64 {
-        output::expected_loss(self.signs, calibration)
+        output::expected_loss(self.forecast, self.dropped, calibration)
     }
 }
 
-/// The least error in the logarithm of the ratio, by steps along each weight. Expecting too little counts for more.
+/// The least error in the logarithm of the ratio, on a grid. Expecting too little counts for more.
 pub fn fit(points: &[Point]) -> Calibration {
     let error = |calibration: &Calibration| {
-        let gap = |it: &Point| ((it.loss.clamp(0.0, 1.5) + NEGLIGIBLE) / (it.expected(calibration) + NEGLIGIBLE)).ln();
+        let gap = |it: &Point| ((it.loss.clamp(0.0, 1.0) + NEGLIGIBLE) / (it.expected(calibration) + NEGLIGIBLE)).ln();
         points.iter().map(gap).map(|gap| gap.abs().powf(1.5) * if gap > 0.0 { 1.5 } else { 1.0 }).sum::<f64>()
     };
-    let mut best = Calibration { weights: [0.0, 1.0, 0.0, 0.0, 0.0, 0.0] };
-    let mut least = error(&best);
-    for step in (0..600).map(|round| 0.5f64.powi(2 + round / 100)) {
-        for (at, sign) in (0..best.weights.len()).flat_map(|at| [(at, step), (at, -step)]) {
-            let mut tried = best.clone();
-            tried.weights[at] += sign;
-            // More doubt must never lower the estimate.
-            if !((1..5).contains(&at) && tried.weights[at] < 0.0) && error(&tried) < least {
-                (least, best) = (error(&tried), tried);
-            }
-        }
-    }
-    best
+    let grid = |steps: std::ops::RangeInclusive<u32>| steps.map(|step| f64::from(step) / 20.0);
+    let all = grid(16..=40).flat_map(|power| grid(10..=36).map(move |scale| Calibration { power, scale }));
+    all.min_by(|a, b| error(a).total_cmp(&error(b))).expect("the grid is not empty")
 }

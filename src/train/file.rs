@@ -7,15 +7,14 @@ const WEIGHTS_PER_LINE: usize = 16;
 
 pub fn text(base: &str, model: &Model, programs: &[&str]) -> String {
     let kept = base.split(MARK).next().unwrap_or_default();
-    let (Calibration { weights }, networks) = (&model.calibration, &model.networks);
+    let (Calibration { power, scale }, networks) = (&model.calibration, &model.networks);
     let [branches, samples, forecast, matches] =
         [&networks.branches, &networks.samples, &networks.forecast, &networks.matches].map(lines);
     format!(
         "{kept}{MARK}, from pairs of: {}.
 
-# The logarithm of the expected loss: a constant, then weights for the logarithms of the functions' forecast and of the
-# changed, weak and dropped shares, and for the sign of PGO.
-calibration: {{ weights: {weights:?} }}
+# The expected loss is the functions' forecast to this power, times a factor that goes from this scale to 1 as it rises.
+calibration: {{ power: {power}, scale: {scale} }}
 
 # Weights in thousandths, layer by layer: the biases, then a row for each input.
 networks:
@@ -43,7 +42,7 @@ fn the_embedded_model_reads_back_as_it_is_written() {
     let model = Model::current();
     let again: Model = serde_yaml::from_str(&text(crate::model::EMBEDDED_TEXT, model, &["a", "b"])).unwrap();
     assert_eq!(
-        (&again.networks.branches, again.calibration.weights),
-        (&model.networks.branches, model.calibration.weights)
+        (&again.networks.branches, again.calibration.power),
+        (&model.networks.branches, model.calibration.power)
     );
 }

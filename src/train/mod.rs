@@ -13,7 +13,7 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use descent::Example;
+use descent::{Example, Regimen};
 use rayon::prelude::*;
 use trial::{Outcome, Trial, Way};
 
@@ -21,8 +21,8 @@ use crate::model::{Model, Network};
 use crate::support::{files, sorted_set};
 use crate::tables::probability;
 
-const BRANCH_STEPS: usize = 24_000;
-const FORECAST_STEPS: usize = 3000;
+const BRANCHES: Regimen = Regimen { steps: 16_000, decay: 0.4, noise: 0.25 };
+const FUNCTIONS: Regimen = Regimen { steps: 5000, decay: 0.08, noise: 0.15 };
 
 pub struct Training<'a> {
     pub corpus: &'a Path,
@@ -47,19 +47,19 @@ pub fn train(training: &Training, report: &mut dyn Write) -> Result<String> {
     let folds = training.folds.unwrap_or(usize::MAX).clamp(2, programs.len());
     let fold_of = |trial: &Trial| programs.partition_point(|&program| program < trial.pair.program.as_str()) % folds;
     // The last model holds no fold out.
-    let fit = |examples: &[Vec<Example>], held_out: usize, is_wanted: &dyn Fn(&Trial) -> bool, steps: usize| {
+    let fit = |examples: &[Vec<Example>], held_out: usize, is_wanted: &dyn Fn(&Trial) -> bool, regimen: Regimen| {
         let seen = trials.iter().zip(examples).filter(|(trial, _)| fold_of(trial) != held_out && is_wanted(trial));
         let seen: Vec<_> = seen.flat_map(|(_, examples)| examples).collect();
-        seen.first().map_or(Network::zeros(0), |first| descent::fit(&seen, first.inputs.len(), steps))
+        seen.first().map_or(Network::zeros(0), |first| descent::fit(&seen, first.inputs.len(), regimen))
     };
 
     let branches: Vec<_> = trials.iter().map(|trial| trial.branches(&base)).collect::<Result<_>>()?;
     let matches: Vec<_> = trials.iter().map(|trial| trial.matches(&base)).collect::<Result<_>>()?;
     let with_odds = |fold: usize| {
         let mut model = base.clone();
-        model.networks.branches = fit(&branches, fold, &|trial| !trial.is_clock, BRANCH_STEPS);
-        model.networks.samples = fit(&branches, fold, &|trial| trial.is_clock, BRANCH_STEPS / 2);
-        model.networks.matches = fit(&matches, fold, &|_| true, FORECAST_STEPS);
+        model.networks.branches = fit(&branches, fold, &|trial| !trial.is_clock, BRANCHES);
+        model.networks.samples = fit(&branches, fold, &|trial| trial.is_clock, BRANCHES);
+        model.networks.matches = fit(&matches, fold, &|_| true, FUNCTIONS);
         model
     };
     let mut models: Vec<_> = (0..folds + 1).into_par_iter().with_max_len(1).map(with_odds).collect();
@@ -68,14 +68,13 @@ pub fn train(training: &Training, report: &mut dyn Write) -> Result<String> {
     let mut outcomes: Vec<Outcome> = scored.iter().map(outcome).collect::<Result<_>>()?;
     let functions: Vec<_> = outcomes.iter().map(Outcome::examples).collect();
     models.par_iter_mut().enumerate().for_each(|(fold, model)| {
-        model.networks.forecast = fit(&functions, fold, &|_| true, FORECAST_STEPS);
+        model.networks.forecast = fit(&functions, fold, &|_| true, FUNCTIONS);
     });
     for (trial, outcome) in trials.iter().zip(&mut outcomes) {
         let network = &models[fold_of(trial)].networks.forecast;
         outcome.functions.iter_mut().for_each(|(forecast, _)| forecast.predict(network));
     }
-    let points: Vec<_> =
-        outcomes.iter().map(|outcome| calibrate::Point::of(outcome, base.output.harm_margin)).collect();
+    let points: Vec<_> = outcomes.iter().map(|outcome| calibrate::Point::of(outcome, &base.output)).collect();
     for (fold, model) in models.iter_mut().enumerate() {
         let seen =
             trials.iter().zip(&points).filter(|(trial, _)| fold_of(trial) != fold && trial.way != Way::Hundredth);
@@ -85,7 +84,7 @@ pub fn train(training: &Training, report: &mut dyn Write) -> Result<String> {
     writeln!(report, "pair\tset\tway\tloss\texpected_loss\tloss_if_all_laid_out\tedge_error")?;
     for ((trial, outcome), point) in trials.iter().zip(&outcomes).zip(&points) {
         let (pair, way): (_, &str) = (&trial.pair, trial.way.into());
-        let (expected, all) = (point.expected(&models[fold_of(trial)].calibration), outcome.loss(f32::MAX));
+        let (expected, all) = (point.expected(&models[fold_of(trial)].calibration), outcome.loss_if_all_laid_out());
         let figures = format!("{:.4}\t{expected:.4}\t{all:.4}\t{:.4}", point.loss, outcome.total.edge_error);
         writeln!(report, "{}\t{}\t{way}\t{figures}", pair.pair, pair.set)?;
     }

@@ -13,17 +13,17 @@ use crate::evaluate::{self, Tally};
 use crate::evidence::Combiner;
 use crate::layout;
 use crate::ledger::Rows;
-use crate::model::Model;
+use crate::model::{self, Model};
 use crate::output::Forecast;
 use crate::profile::{self, Builds, Profile};
 use crate::repair::{self, Inputs, ProfileFiles, Repair, Settings};
-use crate::tables::{Build, Odds};
+use crate::tables::Odds;
 
 /// The hottest of each trial.
 const MOST_BRANCHES: usize = 2500;
 const MOST_FUNCTIONS: usize = 300;
 /// An example weighs this power of its share of the true counts. At 1, a few hot loops would be all that is learnt.
-const HEAT: f64 = 0.4;
+const HEAT: f64 = 0.3;
 
 /// A row of the list of pairs.
 #[derive(Clone, Deserialize)]
@@ -59,8 +59,7 @@ pub struct Outcome {
     /// Each forecast with what came of its function's counts.
     pub functions: Vec<(Forecast, Tally)>,
     pub total: Tally,
-    pub doubtful_shares: [f64; 3],
-    pub build: Build,
+    pub dropped: f64,
 }
 
 impl Trial {
@@ -157,12 +156,14 @@ impl Trial {
     pub fn outcome(&self, model: &Model) -> Result<Outcome> {
         let (inputs, truth) = self.open()?;
         let repair = self.repair(&inputs, Settings::new(&Default::default(), Rows::Functions, model))?;
-        let evaluation = evaluate::evaluate(&inputs.binary, &truth, &repair.all_counts())?;
+        let evaluation = evaluate::evaluate(&inputs.binary, &truth, repair.all_counts())?;
         let tallies: rustc_hash::FxHashMap<_, _> = evaluation.functions.into_iter().collect();
         let with_tally = |it: &Forecast| (it.clone(), tallies.get(&it.function.into()).copied().unwrap_or_default());
-        let (functions, doubtful_shares) =
-            (repair.forecasts.iter().map(with_tally).collect(), repair.ledger.totals().doubtful_shares());
-        Ok(Outcome { functions, total: evaluation.total, doubtful_shares, build: repair.build })
+        Ok(Outcome {
+            functions: repair.forecasts.iter().map(with_tally).collect(),
+            total: evaluation.total,
+            dropped: repair.ledger.totals().dropped_share(),
+        })
     }
 
     fn repair(&self, inputs: &Inputs, settings: Settings) -> Result<Repair> {
@@ -205,9 +206,16 @@ impl Outcome {
     }
 
     /// The share of the gain that is lost, where the functions forecast to come to harm keep their layout.
-    pub fn loss(&self, margin: f32) -> f64 {
-        let withheld = self.functions.iter().filter(|(forecast, _)| forecast.is_harmful(margin));
-        let change: f64 = withheld.map(|(_, tally)| tally.taken_before as f64 - tally.taken as f64).sum();
+    pub fn loss(&self, weights: &model::Output) -> f64 {
+        let withheld = self.functions.iter().filter(|(forecast, _)| forecast.is_harmful(weights));
+        self.loss_after(withheld.map(|(_, tally)| tally.taken_before as f64 - tally.taken as f64).sum())
+    }
+
+    pub fn loss_if_all_laid_out(&self) -> f64 {
+        self.loss_after(0.0)
+    }
+
+    fn loss_after(&self, change: f64) -> f64 {
         let Tally { taken_before, taken_fresh, taken, .. } = self.total;
         (taken as f64 + change - taken_fresh as f64) / (taken_before as f64 - taken_fresh as f64).max(1.0)
     }

@@ -31,7 +31,8 @@ make_binary() {
     rustc) compile ;;
     rustlto) CARGO_PROFILE_RELEASE_LTO=thin compile ;;
     rustpgo)
-      CARGO_PROFILE_RELEASE_DEBUG=false compile -Cprofile-generate="$PWD/raw"
+      # Every setting of Cargo's profile goes into the symbols' hashes, by which rustc finds a function's counts.
+      CARGO_PROFILE_RELEASE_LTO=thin compile -Cprofile-generate="$PWD/raw"
       train
       CARGO_PROFILE_RELEASE_LTO=thin compile -Cprofile-use="$cache/$build.profdata"
       ;;

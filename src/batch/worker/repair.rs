@@ -88,7 +88,7 @@ impl Work<'_> {
             return Ok(());
         }
         self.save_profile(&repair.profile, opened.bolt_version)?;
-        let counts = &repair.all_counts();
+        let counts = repair.all_counts();
         self.save_orders(counts)?;
         if self.job.pgo {
             self.add_part(|work| work.save_sample_profile(counts))?;

@@ -34,7 +34,7 @@ impl Combiner<'_> {
             }
             normalise(shares);
         }
-        let source = self.reading(node).and_then(|reading| reading.odds.as_ref());
+        let source = self.readings.of(node).and_then(|reading| reading.odds.as_ref());
         if let Some(source) = source {
             let trust = (weights.source_cases * doubt * f64::from(source.trust.confidence)).min(1.0);
             for (share, &other) in shares.iter_mut().zip(&source.probabilities) {

@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 
 use super::Combiner;
 use crate::evidence::same_test::SameTests;
-use crate::evidence::structure;
+use crate::evidence::{compiler_layout, structure};
 use crate::source::Method;
 use crate::tables::{Counting, EdgePairing, NewNode, Pool};
 
@@ -31,6 +31,7 @@ fn magnitude(count: f64) -> f32 {
 impl Combiner<'_> {
     pub fn inputs(&self, node: NewNode) -> Inputs {
         let mut inputs = Inputs::new();
+        inputs.extend(self.sources.build.signs());
         inputs.extend(self.of_build());
         inputs.extend(self.of_fitted(node));
         inputs.extend(self.of_aligned(node));
@@ -70,12 +71,9 @@ impl Combiner<'_> {
         ]
     }
 
-    fn of_build(&self) -> [f32; 8] {
-        let (build, evidence) = (self.sources.build, self.evidence);
+    fn of_build(&self) -> [f32; 5] {
+        let evidence = self.evidence;
         [
-            5.0 * (build.falls_through - 0.7),
-            build.unaligned,
-            5.0 * (build.jumps_back - 0.6),
             self.sources.old.binary.is_some().into(),
             (evidence.counting == Counting::SampledBranches).into(),
             evidence.is_entry_only.into(),
@@ -84,13 +82,15 @@ impl Combiner<'_> {
         ]
     }
 
-    fn of_fitted(&self, node: NewNode) -> [f32; 8] {
+    fn of_fitted(&self, node: NewNode) -> [f32; 10] {
         let (count, arms) = (self.fitted.nodes[node], [0, 1].map(|arm| self.fitted.edges.of(node)[arm]));
         let heat = |count: f64| 1.0 + ((count / self.sources.old.total_weight + 1e-8).ln() as f32 / 8.0);
         let has_few = self.evidence.counting != Counting::Exact;
         [
             (count > 0.0).into(),
             lean(arms),
+            lean(arms) * self.quality,
+            lean(arms) * f32::from(self.has_old_counts(node)),
             log_ratio(arms[0], arms[1]),
             log_ratio(count, self.fitted.entries),
             log_ratio(count, self.evidence.largest),
@@ -157,8 +157,8 @@ impl Combiner<'_> {
         ]
     }
 
-    fn of_source(&self, node: NewNode) -> [f32; 15] {
-        let Some(odds) = self.reading(node).and_then(|reading| reading.odds.as_ref()) else { return [0.0; _] };
+    fn of_source(&self, node: NewNode) -> [f32; 16] {
+        let Some(odds) = self.readings.of(node).and_then(|reading| reading.odds.as_ref()) else { return [0.0; _] };
         let (trust, arms) = (odds.trust, [0, 1].map(|arm| f64::from(odds.probabilities[arm])));
         let by = |method| lean(arms) * f32::from(trust.method == method);
         [
@@ -168,6 +168,7 @@ impl Combiner<'_> {
             by(Method::Ratios),
             by(Method::OldLayout),
             lean(arms) * trust.confidence,
+            2.0 * lean(arms) * trust.confidence * (1.0 - self.quality),
             log_ratio(arms[0] * trust.observations, arms[1] * trust.observations) * trust.confidence,
             trust.confidence,
             magnitude(trust.observations),
@@ -192,7 +193,7 @@ impl Combiner<'_> {
             facts.decides_loop.into(),
             facts.loop_depth.min(3) as f32 / 2.0,
             (own.instance > 0).into(),
-            (self.sources.new.function(function).address % 16 != 0).into(),
+            compiler_layout::is_unaligned(self.sources.new, self.sources.new.function(function).address).into(),
             if self.evidence.counting == Counting::Exact {
                 0.0
             } else {
@@ -209,7 +210,7 @@ impl Combiner<'_> {
         let called = called.filter(|&callee| !self.sources.new.function(callee).is_plt_stub);
         let rarest =
             called.map(|callee| self.sources.prior.history[callee].map_or(0.0, |it| it.entries)).reduce(f64::min);
-        let lines = |node| self.reading(node).and_then(|reading| reading.count);
+        let lines = |node| self.readings.of(node).and_then(|reading| reading.count);
         let by_lines =
             lines(arm).zip(lines(branch)).map_or(0.0, |(arm, from)| arm.agreement * log_ratio(arm.runs, from.runs));
         let (mean, highest, length) = self.pool(arm);

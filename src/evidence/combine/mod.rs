@@ -10,7 +10,7 @@ pub use opinions::Opinions;
 
 use super::gather::Sources;
 use super::same_test::SameTests;
-use crate::source::{BlockReading, Reading};
+use super::source_lines::Readings;
 use crate::support::Column;
 use crate::tables::*;
 
@@ -21,22 +21,20 @@ pub struct Combiner<'a> {
     pub edge_map: &'a EdgeMap,
     pub evidence: &'a Evidence,
     pub fitted: &'a Flow,
-    /// For each instance.
-    readings: Vec<OnceCell<Option<Reading>>>,
+    readings: &'a Readings<'a>,
     same_tests: OnceCell<SameTests>,
     quality: f32,
 }
 
 impl<'a> Combiner<'a> {
     pub fn new(
-        sources: &'a Sources,
+        (sources, readings): (&'a Sources, &'a Readings),
         map: &'a BlockMap,
         edge_map: &'a EdgeMap,
         evidence: &'a Evidence,
         fitted: &'a Flow,
     ) -> Self {
         let quality = if evidence.is_guess { 0.0 } else { map.share_found(map.old.nodes.ids()) };
-        let readings = map.new.instances.iter().map(|_| OnceCell::new()).collect();
         Self { sources, map, edge_map, evidence, fitted, readings, same_tests: OnceCell::new(), quality }
     }
 
@@ -68,14 +66,19 @@ impl<'a> Combiner<'a> {
         if graph.nodes[node].degree != 2 || evidence.nodes[node].facts.calls_noreturn {
             return false;
         }
-        let is_kept = |(edge, &count): (&EdgeEvidence, &f64)| {
-            let slack = if evidence.counting == Counting::Exact { 0.01 } else { 1.0 } * self.fitted.nodes[node];
-            edge.observed.is_some_and(|old| (old.count - count).abs() <= slack)
-        };
         let is_intact = matches!(self.edge_map.edges[node], Some((_, EdgePairing::Settled(_))));
-        !(is_intact
-            && self.fitted.nodes[node] > 0.0
-            && evidence.edges.of(node).iter().zip(self.fitted.edges.of(node)).all(is_kept))
+        !(is_intact && self.has_old_counts(node))
+    }
+
+    /// Whether the fitted flow gives each of its edges the count that it had.
+    fn has_old_counts(&self, node: NewNode) -> bool {
+        let (evidence, count) = (self.evidence, self.fitted.nodes[node]);
+        let slack = if evidence.counting == Counting::Exact { 0.01 } else { 1.0 } * count;
+        // An arm that never ran may have no old edge.
+        let is_kept = |(edge, &count): (&EdgeEvidence, &f64)| {
+            edge.observed.map_or(count == 0.0, |old| (old.count - count).abs() <= slack)
+        };
+        count > 0.0 && evidence.edges.of(node).iter().zip(self.fitted.edges.of(node)).all(is_kept)
     }
 
     /// Fills in a node's `shares`. Returns their expected error, and whether they depart from the fitted flow.
@@ -93,7 +96,10 @@ impl<'a> Combiner<'a> {
             let network = if is_clock { &networks.samples } else { &networks.branches };
             let [taken, error] = network.apply(&self.inputs(node)).map(probability);
             let (mut taken, staying) = (f64::from(taken), shares[0] + shares[1]);
-            if staying > 0.0 && (taken - shares[0] / staying).abs() < weights.agreement {
+            // The network hedges. Where it leans as the old counts do, those are the better figure.
+            let fitted = shares[0] / staying;
+            let is_vouched = self.has_old_counts(node) && (taken > 0.5) == (fitted > 0.5);
+            if staying > 0.0 && (is_vouched || (taken - fitted).abs() < weights.agreement) {
                 return (error, false);
             }
             // Where the likelier arm takes all, less cold code is called hot. But a loop is both gone round and left.
@@ -117,8 +123,11 @@ impl<'a> Combiner<'a> {
             && !facts.calls_noreturn
             && let Some(onward) = shares.first_mut()
         {
-            *onward =
-                self.reading(node).and_then(|it| it.odds.as_ref()?.probabilities.first()).map_or(1.0, |&it| it.into());
+            *onward = self
+                .readings
+                .of(node)
+                .and_then(|it| it.odds.as_ref()?.probabilities.first())
+                .map_or(1.0, |&it| it.into());
         }
         (0.0, false)
     }
@@ -128,14 +137,5 @@ impl<'a> Combiner<'a> {
         let graph = &self.map.new;
         let ask = || self.sources.prior.taken(graph.instance_of(node).function, graph.nodes[node].block);
         self.evidence.nodes[node].prior.unwrap_or_else(ask)
-    }
-
-    /// What the source lines say of a node.
-    pub fn reading(&self, node: NewNode) -> Option<&BlockReading> {
-        let (lines, graph) = (self.sources.lines.as_ref()?, &self.map.new);
-        let (instance, function) = (graph.nodes[node].instance as usize, graph.instance_of(node).function);
-        let reading = self.readings[instance]
-            .get_or_init(|| lines.read(function, self.sources.prior.history[function].is_none()));
-        reading.as_ref()?.blocks.get(graph.nodes[node].block as usize)
     }
 }

@@ -27,7 +27,7 @@ impl Combiner<'_> {
         Opinions {
             runs,
             fitted: (runs > 0.0).then(|| (self.fitted.edges.of(node)[0] / runs) as f32),
-            source_lines: self.reading(node).and_then(|reading| Some(reading.odds.as_ref()?.probabilities[0])),
+            source_lines: self.readings.of(node).and_then(|reading| Some(reading.odds.as_ref()?.probabilities[0])),
             prior: probability(self.prior(node)),
             combined: odds.edges.of(node)[0] as f32,
             expected_error: odds.error[node],

@@ -3,16 +3,20 @@
 use anyhow::Result;
 use polars::prelude::{DataFrame, df};
 use rapidfuzz::distance::lcs_seq;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::proposal::Proposal;
-use super::similar_name::{Names, demangled};
+use super::similar_name::Names;
 use crate::matching::buckets::Buckets;
 use crate::matching::scorer::Scorer;
-use crate::names::Demangled;
+use crate::names::{self, Demangled};
 use crate::support::Id;
-use crate::tables::{Matches, features};
+use crate::tables::{Matches, NewFn, OldFn};
 
 /// In bytes.
+const SHORT: usize = 16;
 const LONGEST_COMPARED: usize = 512;
 
 pub fn propose(scorer: &Scorer, matches: &Matches) -> Result<Proposal> {
@@ -45,6 +49,29 @@ fn propose_from(scorer: &Scorer, matches: &Matches, least_similarity: f32) -> Re
     }))
 }
 
+/// The unmatched old functions, and the new ones, wherever they are, that have one of their base names.
+fn demangled<'a>(scorer: &Scorer<'a>, matches: &Matches) -> (Names<'a, OldFn>, Names<'a, NewFn>) {
+    let unmatched: Vec<_> = matches.unmatched_old().collect();
+    let old: Vec<_> = unmatched.into_par_iter().map(|old| (old, scorer.prints.old_name(old))).collect();
+    let scopes = |name: &str| names::outer_scopes(name).map(key).fold(0, u64::wrapping_add);
+    let bases: FxHashSet<_> =
+        old.iter().map(|&(id, name)| (scopes(scorer.old.name[id]), key(telling_word(name)))).collect();
+    // Demangling is slow, and most names show without it that they have another base.
+    let may_have_base = |&new: &NewFn| {
+        let name = &scorer.new.function(new).name;
+        let scopes = scopes(name);
+        (name.len() < SHORT || names::identifiers(name).any(|part| bases.contains(&(scopes, key(part)))))
+            && !scorer.prints.is_preexisting(new)
+    };
+    let open: Vec<_> = matches.unmatched_new().collect();
+    (old, open.into_par_iter().filter(may_have_base).map(|new| (new, scorer.prints.new_name(new))).collect())
+}
+
+/// An operator is not spelt out in a mangled name, but its class is.
+fn telling_word(name: &Demangled) -> &str {
+    names::lookup::last_word(if name.base.starts_with("operator") { &name.namespace } else { &name.base })
+}
+
 fn frame<I: Id>(side: &str, names: &Names<I>) -> Result<DataFrame> {
     let row = |&(id, name): &(I, &Demangled)| {
         let path = match name.parameters() {
@@ -59,7 +86,9 @@ fn frame<I: Id>(side: &str, names: &Names<I>) -> Result<DataFrame> {
 
 /// The same for `tupledealloc`, `tuple_dealloc` and `TupleDealloc`.
 fn key(path: &str) -> u64 {
-    features::name_key(&path.replace('_', "").to_ascii_lowercase())
+    let letters: SmallVec<[u8; 128]> =
+        path.bytes().filter(|&it| it != b'_').map(|it| it.to_ascii_lowercase()).collect();
+    xxhash_rust::xxh3::xxh3_64(&letters)
 }
 
 /// From 0 to 1. It is high where one list is the other with a parameter put in.

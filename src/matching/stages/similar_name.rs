@@ -52,7 +52,7 @@ pub fn propose(scorer: &Scorer, matches: &Matches) -> Result<Proposal> {
 }
 
 /// The unmatched old functions, and the new candidates in their namespaces.
-pub fn demangled<'a>(scorer: &Scorer<'a>, matches: &Matches) -> (Names<'a, OldFn>, Names<'a, NewFn>) {
+fn demangled<'a>(scorer: &Scorer<'a>, matches: &Matches) -> (Names<'a, OldFn>, Names<'a, NewFn>) {
     let unmatched: Vec<_> = matches.unmatched_old().collect();
     let old_names: Vec<_> = unmatched.par_iter().map(|&old| (old, scorer.prints.old_name(old))).collect();
     let namespaces: FxHashSet<&str> = old_names.iter().map(|(_, name)| name.namespace.as_str()).collect();

@@ -1,9 +1,11 @@
 //! Reads fdata as perf2bolt, merge-fdata and BOLT's instrumentation write it.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::repeats::{self, KnownLines, Tally};
 use crate::names;
 use crate::profile::numbers::{leading_number, number};
 use crate::profile::records::{Collector, Place, Record, Records};
@@ -25,10 +27,31 @@ pub fn recognises(first_line: &[u8]) -> bool {
 pub struct Fdata {
     header: Records,
     collector: Collector,
+    /// The sums of the lines that are the pattern's.
+    repeated: Option<(Arc<Pattern>, Tally)>,
+}
+
+/// The branch records of a few files among many, by which the others are read faster.
+pub struct Pattern {
+    lines: KnownLines,
+    /// A record for each of those.
+    collector: Collector,
+}
+
+impl Pattern {
+    pub fn of(texts: &[&[u8]]) -> Self {
+        let mut collector = Collector::default();
+        // Memory records and odd spacing are left to the parser.
+        let is_plain = |line: &[u8]| matches!(line, [b'0'..=b'2', ..]) && memchr::memmem::find(line, b"  ").is_none();
+        let lines = KnownLines::of(texts, |line| {
+            is_plain(line) && Fields(line).record(Kind::Branches, &mut collector).is_some()
+        });
+        Self { lines, collector }
+    }
 }
 
 impl Fdata {
-    pub fn read(text: &[u8], warnings: &mut Vec<Problem>) -> Result<Self, Problem> {
+    pub fn read(text: &[u8], pattern: Option<&Arc<Pattern>>, warnings: &mut Vec<Problem>) -> Result<Self, Problem> {
         let mut header = Records::default();
         let mut start = text.len();
         for (at, line) in content_lines(text) {
@@ -43,17 +66,21 @@ impl Fdata {
             }
         }
         let body = &text[start..];
-        let collectors: Vec<_> = (pieces(body, PIECE_SIZE, b"\n").into_par_iter())
-            .map(|piece| collect(&body[piece.clone()], header.kind).map_err(|at| start + piece.start + at))
-            .collect();
-        let collector = (collectors.into_iter())
-            .try_fold(Collector::default(), |all, piece| piece.map(|piece| all.absorb(piece)))
-            .map_err(|at| text::bad_record(text, at, expected(header.kind)))?;
+        let (kind, mut repeated) = (header.kind, None);
+        let collector = match pattern.filter(|_| kind == Kind::Branches) {
+            Some(pattern) => {
+                let mut rest = Collector::default();
+                let tally = pattern.lines.tally(body, |at, line| collect(line, kind, &mut rest).map_err(|_| at));
+                tally.map(|tally| repeated = Some((pattern.clone(), tally))).map(|()| rest)
+            }
+            None => collect_in_pieces(body, kind),
+        };
+        let collector = collector.map_err(|at| text::bad_record(text, start + at, expected(kind)))?;
         warnings.extend(text::unfinished(text));
         if content_lines(body).next().is_none() {
             return Err(text::no_records().at_line(line_at(text, start)));
         }
-        Ok(Self { header, collector })
+        Ok(Self { header, collector, repeated })
     }
 
     pub fn add(&mut self, other: Self) -> Result<(), Problem> {
@@ -61,10 +88,22 @@ impl Fdata {
         sum::join_events(&mut self.header.events, other.header.events)?;
         self.header.is_from_bolted |= other.header.is_from_bolted;
         self.collector = std::mem::take(&mut self.collector).absorb(other.collector);
+        match (&mut self.repeated, other.repeated) {
+            (Some((_, totals)), Some((_, more))) => {
+                totals
+                    .iter_mut()
+                    .zip(more)
+                    .for_each(|(total, more)| more.into_iter().for_each(|it| repeats::add(total, it)));
+            }
+            (totals, more) => *totals = totals.take().or(more),
+        }
         Ok(())
     }
 
-    pub fn into_records(self) -> Records {
+    pub fn into_records(mut self) -> Records {
+        if let Some((pattern, tally)) = self.repeated {
+            self.collector = self.collector.absorb(pattern.collector.recounted(tally));
+        }
         self.collector.finish(unescape, self.header)
     }
 }
@@ -76,17 +115,25 @@ fn expected(kind: Kind) -> &'static str {
     }
 }
 
-/// The records, or else the offset of the first line that is not one.
-fn collect(text: &[u8], kind: Kind) -> Result<Collector, usize> {
-    let mut collector = Collector::default();
+fn collect_in_pieces(text: &[u8], kind: Kind) -> Result<Collector, usize> {
+    let of_piece = |piece: std::ops::Range<usize>| {
+        let mut collector = Collector::default();
+        collect(&text[piece.clone()], kind, &mut collector).map(|()| collector).map_err(|at| piece.start + at)
+    };
+    let collectors: Vec<_> = pieces(text, PIECE_SIZE, b"\n").into_par_iter().map(of_piece).collect();
+    collectors.into_iter().try_fold(Collector::default(), |all, piece| piece.map(|piece| all.absorb(piece)))
+}
+
+/// Fails with the offset of the first line that is not a record.
+fn collect(text: &[u8], kind: Kind, collector: &mut Collector) -> Result<(), usize> {
     for (at, line) in content_lines(text) {
         // Files that were joined with `cat` repeat their header.
         let is_header = || line == BOLTED_HEADER || kind == Kind::Samples && line.starts_with(SAMPLES_HEADER);
-        if Fields(line).record(kind, &mut collector).is_none() && !is_header() {
+        if Fields(line).record(kind, collector).is_none() && !is_header() {
             return Err(at);
         }
     }
-    Ok(collector)
+    Ok(())
 }
 
 /// What is left of a line.

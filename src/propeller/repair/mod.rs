@@ -72,9 +72,9 @@ pub fn repair_clusters(
     repaired.refusal().map_or(Ok(()), Err)?;
     let old = sources[0].old_binary.as_ref().expect("it was just put there");
     let counts = repaired.all_counts();
-    let (pairing, calls) = (Pairing::new(old, functions, &repaired.ledger), &ProfiledCalls::new(new, &counts)?);
+    let (pairing, calls) = (Pairing::new(old, functions, &repaired.ledger), &ProfiledCalls::new(new, counts)?);
 
-    let writer = EntryWriter { file, old, functions, new, map, accepted: layout::accept(new, &counts) };
+    let writer = EntryWriter { file, old, functions, new, map, accepted: layout::accept(new, counts) };
     let Entries { mut placed, matches, blocks, lost_paths } = writer.write(&pairing, calls);
     drop_clashes(new, &mut placed, &mut warnings);
     if placed.iter().all(|placed| says_nothing(&placed.entry)) {

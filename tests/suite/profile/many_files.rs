@@ -23,6 +23,21 @@ fn one_file_in_a_hundred_may_be_bad_and_all_bad_ones_are_named() {
 }
 
 #[test]
+fn many_files_that_share_lines_sum_as_one_file_of_all_their_lines() {
+    let (binary, text) = (demo_binary("stackvm/old"), demo_text("stackvm/old", "profile.fdata"));
+    let file = |seed: usize| {
+        let kept = text.lines().enumerate().filter(|(row, _)| (row * 7 + seed) % 5 > 1);
+        let mut lines: Vec<_> =
+            kept.map(|(_, line)| format!("{line}{seed}{}\n", if seed == 9 { "\r" } else { "" })).collect();
+        lines.rotate_left(seed);
+        lines.concat()
+    };
+    let files: Vec<_> = (0..20).map(file).collect();
+    let many = load(&files.iter().map(String::as_str).collect::<Vec<_>>(), recorded_on(&binary)).unwrap();
+    assert_eq!(many.profile, load(&[files.concat().as_str()], recorded_on(&binary)).unwrap().profile);
+}
+
+#[test]
 fn a_file_that_is_named_twice_counts_once() {
     let (binary, path) = (demo_binary("stackvm/old"), demo("stackvm/old", "profile.fdata"));
     let folder = tempfile::tempdir().unwrap();

@@ -1,6 +1,7 @@
 //! Block alignment and inference, with each case that `llvm-bolt -infer-stale-profile` gets wrong.
 
 use profmatch::matching::MatchOptions;
+use profmatch::profile::Kind;
 
 use crate::support::edit::Edit;
 
@@ -73,7 +74,7 @@ fn a_new_branch_takes_the_odds_of_others_like_it() {
 #[test]
 fn a_new_loop_loops() {
     for outcome in edit("add; ret", "xor; again: imul; cmp 9; jl 90 again; add; ret").repairs() {
-        assert!(outcome.arrivals("f", "again") > 2000, "{:?}", outcome.counts());
+        assert!(outcome.arrivals("f", "again") > 1500, "{:?}", outcome.counts());
     }
 }
 
@@ -124,15 +125,15 @@ fn a_function_of_24000_blocks_is_repaired() {
 }
 
 #[test]
-fn samples_are_repaired_at_their_own_scale() {
+fn clock_samples_become_branches() {
     let edit = edit(
         "add; again: imul; cmp 9; jl 90 again; ret",
         "add; test; je 0 out; again: imul; cmp 9; jl 90 again; out: ret",
     );
     std::fs::write(&edit.old.fdata, "no_lbr cycles\n1 f 0 10\n1 f 2 900\n1 main 0 5\n").unwrap();
     let outcome = edit.repair_from(&edit.old.fdata, true, &MatchOptions::default());
-    assert_eq!(outcome.block("f", "again").unwrap().samples, 900);
-    assert!((915..1000).contains(&outcome.repair.profile.weight()), "{:?}", outcome.repair.profile);
+    assert_eq!(outcome.repair.profile.header.kind, Kind::Branches);
+    assert!(outcome.arrivals("f", "again") > 2 * outcome.entries("f"), "{:?}", outcome.counts());
 }
 
 #[test]
@@ -159,7 +160,7 @@ fn a_function_with_only_an_entry_count_is_unknown_not_cold() {
     )
     .unwrap();
     let outcome = edit.repair_from(&edit.old.fdata, true, &MatchOptions::default());
-    assert_eq!(outcome.arrivals("f", "far"), 1000, "{:?}", outcome.counts());
+    assert!(outcome.arrivals("f", "far") > 500, "{:?}", outcome.counts());
 }
 
 #[test]

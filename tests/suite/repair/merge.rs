@@ -59,15 +59,15 @@ fn many_files_of_one_build_are_summed() {
 }
 
 #[test]
-fn branches_and_samples_are_refused_by_name() {
+fn clock_samples_add_to_branches() {
     let folder = TempDir::new().unwrap();
     let [a, b, new] = builds(&folder);
-    std::fs::write(&b.fdata, "no_lbr cycles\n1 f 0 10\n").unwrap();
-    let message = merge(&new).arg("--profile").arg(&a.yaml).arg("--profile").arg(&b.fdata).fails();
-    assert!(
-        message.contains("samples") && message.contains("branches") && message.contains("b/profile.fdata"),
-        "{message}"
-    );
+    std::fs::write(&b.fdata, "no_lbr cycles\n1 f 0 20000\n").unwrap();
+    let alone = json(merge(&new).arg("--profile").arg(&a.yaml));
+    let mixed = json(merge(&new).arg("--profile").arg(&a.yaml).arg("--profile").arg(&b.fdata));
+    assert_eq!(mixed["weight_total"], alone["weight_total"].as_u64().unwrap() + 20_000);
+    assert!(mixed["weight_written"].as_u64() > alone["weight_written"].as_u64());
+    assert!(!std::fs::read_to_string(new.binary.with_extension("fdata")).unwrap().contains("no_lbr"));
 }
 
 #[test]

@@ -7,18 +7,21 @@ use tempfile::TempDir;
 
 use super::command::{demo, json, repair};
 use crate::support::edit::Edit;
-use crate::support::{Expect, profmatch};
+use crate::support::{Expect, profmatch, repo};
 
 fn read(path: &Path) -> String {
     std::fs::read_to_string(path).unwrap()
 }
 
-/// Repairs `text` onto the new router.
 fn onto_router(text: &str) -> (std::process::Command, TempDir) {
+    onto(&demo("router", "new/binary"), text)
+}
+
+fn onto(binary: &Path, text: &str) -> (std::process::Command, TempDir) {
     let folder = TempDir::new().unwrap();
     let [profile, output] = ["in.yaml", "out.yaml"].map(|name| folder.path().join(name));
     std::fs::write(&profile, text).unwrap();
-    (repair(&demo("router", "new/binary"), &profile, &output), folder)
+    (repair(binary, &profile, &output), folder)
 }
 
 fn with_line(text: &str, key: &str, value: &str) -> String {
@@ -42,10 +45,9 @@ fn a_build_id_alone_makes_nothing_fresh() {
 
 #[test]
 fn a_stub_with_an_entry_count_leaves_a_sampled_fresh_profile_as_it_is() {
-    let table = profmatch().args(["functions", "--format", "csv"]).arg(demo("router", "new/binary")).succeeds();
-    let stub = table.lines().filter_map(|row| row.split(',').next()).find(|name| name.ends_with("@PLT")).unwrap();
+    let (binary, stub) = (repo("tests/fixtures/propeller/new"), "printf@PLT");
     // Counts that no longer balance, as sampling leaves them.
-    let text = read(&demo("router", "new/profile.yaml"));
+    let text = read(&binary.with_extension("yaml"));
     let mut parts = text.split("cnt: ");
     let first = parts.next().unwrap().to_owned();
     let noisy = parts.zip((1..10).cycle()).fold(first, |text, (rest, digit)| match rest.starts_with('0') {
@@ -53,11 +55,19 @@ fn a_stub_with_an_entry_count_leaves_a_sampled_fresh_profile_as_it_is() {
         false => format!("{text}cnt: {digit}{rest}"),
     });
     let entry = format!("  - name: '{stub}'\n    fid: 9999\n    hash: 0x0\n    exec: 5000\n    nblocks: 0\n...\n");
-    let (mut command, folder) = onto_router(&noisy.replace("...\n", &entry));
+    let (mut command, folder) = onto(&binary, &noisy.replace("...\n", &entry));
     let summary = json(&mut command);
     assert_eq!((&summary["verdict"], &summary["weight_exact"]), (&"fresh".into(), &summary["weight_total"]));
     let edges = |text: &str| text.lines().filter(|line| line.contains("succ:")).map(str::to_owned).collect::<Vec<_>>();
     assert_eq!(edges(&read(&folder.path().join("out.yaml"))), edges(&noisy));
+}
+
+#[test]
+fn weight_that_finds_no_function_counts_as_loss() {
+    let kept = "main { call f; call g; ret } g { cmp 1; je 30 out; add; out: ret }";
+    let edit = Edit::new(&format!("{kept} f {{ again: imul; cmp 9; jl 90 again; ret }}"), &kept.replace("call f;", ""));
+    let summary = json(&mut repair(&edit.new.binary, &edit.old.yaml, &edit.folder.path().join("out.yaml")));
+    assert!(loss(&summary) > 0.3 && summary["verdict"] == "reprofile", "{summary}");
 }
 
 #[test]
