@@ -1,14 +1,15 @@
 #!/usr/bin/env python3
 """Compare profmatch with llvm-bolt 22 on a corpus made by datasets/corpus/build.sh.
 
-    benches/bench.py accuracy CORPUS PROFMATCH [--old-binary] [--fdata] [--quick]
+    benches/bench.py accuracy CORPUS PROFMATCH [--old-binary] [--fdata] [--quick] [--held-out DIR]
     benches/bench.py speed    CORPUS PROFMATCH [--old-binary]
     benches/bench.py hashes   CORPUS PROFMATCH
     benches/bench.py baseline CORPUS           (prints baseline.tsv: llvm-bolt's own scores)
 
 Each takes the pairs of the sets in pairs.tsv that --set names (main by default), or else those that --pairs names.
 The last line is the summary, as JSON. --quick scores with `profmatch evaluate`, for tuning; figures to report come
-from llvm-bolt. A repair that writes nothing scores as no profile: a gain of 0.
+from llvm-bolt. --held-out takes the folder of `profmatch train`, and repairs each pair with a model that did not see
+its program. A repair that writes nothing scores as no profile: a gain of 0.
 """
 
 import argparse
@@ -44,6 +45,7 @@ class Pair:
     old: Path
     new: Path
     set: str
+    program: str
 
     def old_profile(self, fdata: bool = False) -> Path:
         yaml = self.old / "profile.yaml"
@@ -65,6 +67,8 @@ def repair_command(args: argparse.Namespace, pair: Pair, output: Path) -> Comman
     command += ["--profile", pair.old_profile(args.fdata)]
     if args.old_binary:
         command += ["--old-binary", pair.old / "binary"]
+    if args.held_out:
+        command += ["--model", args.held_out / f"{pair.program}.yaml"]
     return command
 
 
@@ -221,11 +225,12 @@ def main() -> None:
     parser.add_argument("--old-binary", action="store_true")
     parser.add_argument("--fdata", action="store_true")
     parser.add_argument("--quick", action="store_true")
+    parser.add_argument("--held-out", type=Path)
     parser.add_argument("--set", nargs="+", default=["main"])
     parser.add_argument("--pairs", nargs="+")
     args = parser.parse_args()
     chosen = [
-        Pair(row["pair"], args.corpus / row["old"], args.corpus / row["new"], row["set"])
+        Pair(row["pair"], args.corpus / row["old"], args.corpus / row["new"], row["set"], row["program"])
         for row in rows(args.corpus / "pairs.tsv")
         if (row["pair"] in args.pairs if args.pairs else row["set"] in args.set)
     ]
