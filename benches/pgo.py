@@ -3,8 +3,8 @@
 
     benches/pgo.py WORKDIR PROFMATCH PROGRAM OLD NEW [--flags=-flto=thin] [--generations N] [--time ROUNDS]
 
-PROGRAM and its versions are those of a C or C++ recipe in datasets/corpus. Each figure is the share that a profile keeps
-of a fresh one's saving in taken branches. LLVM gets its best flags. Builds are cached in WORKDIR by their profiles.
+PROGRAM and its versions are those of a C or C++ recipe in datasets/corpus. Each figure is the share that a profile
+keeps of a fresh one's saving in taken branches. LLVM gets its best flags. Builds are cached in WORKDIR.
 Needs what the recipe does, valgrind, pkg-config, and Debian's clang-22, lld-22, llvm-22 and bolt-22.
 """
 
@@ -31,7 +31,8 @@ release=${RELEASES[$version]}
 # valgrind 3.19 cannot read clang's DWARF 5, so it runs a stripped copy.
 TRACE = """[[ -d $cache/tracer ]] || "$corpus/tools/build-tracer.sh" "$cache/tracer"
 llvm-strip "$out/binary" -o program
-launcher "env -i VALGRIND_LIB=$cache/tracer $(command -v valgrind.bin) -q --tool=branches --vgdb=no --out=$out/trace ./program"
+valgrind="env -i VALGRIND_LIB=$cache/tracer $(command -v valgrind.bin)"
+launcher "$valgrind -q --tool=branches --vgdb=no --out=$out/trace ./program"
 workload "$PWD/launch" >"$out/output"
 python3 "$corpus/tools/aggregate.py" traces "$out/binary" program "$out"/trace.* >"$out/branches.txt"
 rm "$out"/trace.*; touch "$out/done"
@@ -42,7 +43,7 @@ class Build:
     """One release, compiled with one profile and traced."""
 
     def __init__(self, version: str, profile: Path | None = None, flags: str = "") -> None:
-        self.version, self.source = version, args.workdir / f"{args.program}-{version}"
+        self.version, self.source = version, Path(args.workdir, f"{args.program}-{version}")
         key = hashlib.sha1((profile.read_bytes() if profile else b"") + f"{flags} {args.flags}".encode())
         self.folder = self.source / "builds" / key.hexdigest()[:12]
         self.binary, self.branches = self.folder / "binary", self.folder / "branches.txt"
@@ -53,7 +54,12 @@ class Build:
             self.shell(f'compile {CLANG} {args.flags} {flags} {use} -o "$out/binary"')
 
     def shell(self, script: str) -> None:
-        places = {"corpus": CORPUS, "recipe": CORPUS / "programs" / args.program, "cache": args.workdir, "out": self.folder}
+        places = {
+            "corpus": CORPUS,
+            "recipe": CORPUS / "programs" / args.program,
+            "cache": args.workdir,
+            "out": self.folder,
+        }
         variables = os.environ | {name: str(path) for name, path in places.items()} | {"version": self.version}
         command = ["bash", "-O", "extglob", "-c", PRELUDE + script]
         done = subprocess.run(command, cwd=self.source, env=variables, capture_output=True, text=True, check=False)
@@ -81,7 +87,9 @@ class Build:
         (self.folder / "ranges.txt").write_text("".join(parts))
         command = ["llvm-profgen-22", "--binary=binary", "--unsymbolized-profile=ranges.txt", "--use-offset=0"]
         start = time.perf_counter()
-        subprocess.run([*command, "--format=text", "--output=sample.prof"], cwd=self.folder, capture_output=True, check=True)
+        subprocess.run(
+            [*command, "--format=text", "--output=sample.prof"], cwd=self.folder, capture_output=True, check=True
+        )
         return time.perf_counter() - start
 
     def sample_profile(self) -> Path:

@@ -48,13 +48,22 @@ def release(work: Path, version: str) -> Path:
         counts = f"-instrumentation-file={home}/profile.fdata"
         call(BOLT, home / "without-dwarf", "-instrument", counts, SKIP, "-o", home / "counting")
         call(home / "counting", "-SBP", WORKLOAD, home=home)
-        call(BOLT, home / "without-dwarf", "-data", home / "profile.fdata", "-w", home / "profile.yaml", "-o", os.devnull)
+        call(
+            BOLT, home / "without-dwarf", "-data", home / "profile.fdata", "-w", home / "profile.yaml", "-o", os.devnull
+        )
     return home
 
 
 def main(work: Path, profmatch: str, rounds: int) -> None:
     old, new = release(work, OLD), release(work, NEW)
-    repair: list[str | Path] = [profmatch, "repair", "--binary", new / "without-dwarf", "--profile", old / "profile.yaml"]
+    repair: list[str | Path] = [
+        profmatch,
+        "repair",
+        "--binary",
+        new / "without-dwarf",
+        "--profile",
+        old / "profile.yaml",
+    ]
     call(*repair, "--output", work / "repaired.yaml")
     profiles: dict[str, list[str | Path]] = {
         "no-profile": [],
