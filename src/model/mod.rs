@@ -64,7 +64,8 @@ sections! {
         unknown_jump, leak];
     odds: Odds [agreement as f64, least_new_share as f64, least_loop_share as f64, source_cases as f64, case_error,
         anchor as f64, ceiling as f64, most_trips as f64];
-    output: Output [least_guessed_share as f64, least_sampled_count as f64, sure_confidence, most_loss_per_gain];
+    output: Output [least_guessed_share as f64, least_sampled_count as f64, sure_confidence, doubt_by_source,
+        most_loss_per_gain];
     ledger: Ledger [strong_confidence, foreign_floor as f64, foreign_per_lost_name as f64, harm_with_pgo as f64,
         harm_with_pgo_from_clock as f64];
     calibration: Calibration [power as f64, scale as f64];

@@ -7,6 +7,7 @@ use crate::tables::{Build, Doubt, NewFn, probability};
 
 /// As a share of a function's edge counts.
 const USUAL_GAIN: f64 = 0.15;
+const USUAL_FUNCTIONS: f64 = 6.0;
 /// Some of the code whose counts are dropped is gone, and needs none.
 const LOSS_PER_DROPPED: f64 = 0.6;
 
@@ -94,13 +95,15 @@ impl Forecast {
 /// The share of the gain that all these lose, where the harmful ones keep their layout.
 pub fn forecast_loss<'a>(forecasts: impl Iterator<Item = &'a Forecast>, weights: &model::Output) -> f64 {
     let (mut gain, mut loss, mut weight, mut count) = (0.0, 0.0, 0.0, 0.0);
+    let mut usual_functions = USUAL_FUNCTIONS;
     for it in forecasts {
+        usual_functions = if it.may_harm { 1.0 } else { usual_functions };
         (weight, count) = (weight + it.weight, count + 1.0);
         gain += it.weight * f64::from(it.gain);
         loss += it.weight * f64::from(if it.is_harmful(weights) { it.gain } else { it.loss });
     }
-    // One usual function more, or a tiny program with nothing to gain would seem to lose it all.
-    if gain > 0.0 { loss / (gain + USUAL_GAIN * weight / count) } else { 0.0 }
+    // A few usual functions more, or a tiny program with little to gain would seem to lose it all. A PGO build may.
+    if gain > 0.0 { loss / (gain + usual_functions * USUAL_GAIN * weight / count) } else { 0.0 }
 }
 
 /// From 0 to 1. The forecasts cannot see the functions that got no counts, so the `dropped` share sets a floor.

@@ -31,8 +31,11 @@ pub fn fit(examples: &[&Example], inputs: usize, Regimen { steps, decay, noise }
     let mut network = Network::zeros(inputs);
     network.weights_mut().for_each(|weight| *weight = (random() % 2001) as f32 / 5000.0 - 0.2);
     // Drawing examples by their weight is steadier than weighting those drawn.
-    let running: Vec<f64> =
-        examples.iter().scan(0.0, |sum, it| Some(*sum += f64::from(it.weight)).map(|()| *sum)).collect();
+    let add = |sum: &mut f64, example: &&Example| {
+        *sum += f64::from(example.weight);
+        Some(*sum)
+    };
+    let running: Vec<f64> = examples.iter().scan(0.0, add).collect();
     let Some(&total) = running.last() else { return Network::zeros(inputs) };
     let mut moments = vec![(0.0, 0.0); network.weights_mut().count()];
     let noise: Vec<_> = (0..4096 + inputs).map(|_| noise * ((random() % 2001) as f32 / 1000.0 - 1.0)).collect();

@@ -75,7 +75,7 @@ fn every_view_answers_its_question() {
         json!([["thin", "thin", "thin/profile.yaml", true], ["broken", "unreadable_input", "nowhere/binary", true]])
     );
     assert_eq!(ask("target", "reprofile_first", ""), json!([["thin"], ["steady"], ["worse"], ["checked"]]));
-    let priority = format!("abs(priority - 100 * {}) < 1e-9", weight("expected_loss"));
+    let priority = format!("abs(priority - 100 * {}::DOUBLE) < 1e-9", weight("expected_loss"));
     assert_eq!(ask(&priority, "reprofile_first", "WHERE target = 'steady'"), json!([[true]]));
     assert_eq!(ask("dt", "newest_date", ""), json!([[DATE]]));
     assert_eq!(ask("count(*)", "target_spans", "WHERE replaced_on IS NULL"), json!([[6]]));

@@ -2,7 +2,7 @@ use std::fmt::Write;
 use std::fs;
 use std::process::Command;
 
-use profmatch::binary::{Binary, FuncId};
+use profmatch::binary::{Binary, Exit, FuncId, Role};
 use profmatch::profile::{self, Builds};
 
 use super::{Folder, counts};
@@ -94,7 +94,10 @@ fn unsymbolized(folder: &Folder, build: &str) -> String {
             *runs = block.successors.iter().map(|edge| edge.count).sum::<u64>().max(*runs);
         }
         for (block, runs) in cfg.blocks.iter().zip(runs).filter(|&(_, runs)| runs > 0) {
-            let last = cfg.instructions_in(block).iter().rfind(|each| each.role != profmatch::binary::Role::Nop);
+            let last = cfg
+                .instructions_in(block)
+                .iter()
+                .rfind(|each| each.role != Role::Nop || block.exit == Exit::FallThrough);
             let [first, last] = [block.offset, last.map_or(block.offset, |last| last.offset)].map(u64::from);
             writeln!(ranges, "{:x}-{:x}:{runs}", start + first, start + last).unwrap();
         }
@@ -125,9 +128,10 @@ fn every_line_of_inlined_and_unrolled_cpp_is_as_llvm_profgen_has_it() {
     assert!(theirs.keys().any(|place| place.split(' ').count() >= 6), "nothing is inlined: {theirs:?}");
     // Instrumentation misses a few counts, which llvm-profgen does not fill in.
     let differing: Vec<_> = theirs.iter().filter(|&(place, count)| ours.get(place) != Some(count)).collect();
+    let listed: Vec<_> = differing.iter().map(|&(place, count)| (place, count, ours.get(place))).collect();
     let weight = |counts: &mut dyn Iterator<Item = &u64>| counts.sum::<u64>() as f64;
     let share = weight(&mut differing.iter().map(|(_, count)| *count)) / weight(&mut theirs.values());
-    assert!(share < 0.01 && differing.len() * 10 < theirs.len(), "{share}: {differing:?}");
+    assert!(share < 0.01 && differing.len() * 10 < theirs.len(), "{share}: {listed:?}");
 }
 
 #[test]

@@ -91,7 +91,7 @@ fn a_repair_says_so_and_is_never_called_fresh() {
     let origin =
         |path| std::fs::read_to_string(path).unwrap().lines().find(|line| line.contains("origin")).unwrap().to_owned();
     assert!(origin(&once).contains("repaired by profmatch from build") && origin(&once).contains("repairs 1"));
-    assert!(origin(&back).ends_with("repairs 2'"));
+    assert!(origin(&back).ends_with("repairs 2"));
     assert_eq!(origin(&back).split(',').next(), origin(&once).split(',').next());
 }
 

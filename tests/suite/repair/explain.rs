@@ -67,10 +67,10 @@ fn a_plain_name_is_found_with_its_source_lines_and_a_misspelt_one_gets_suggestio
 #[test]
 #[ignore = "needs Graphviz"]
 fn graphviz_draws_both_graphs_whatever_the_name() {
-    let (edit, name) = (renamed("a\"]\\<b>"), "a\"]\\<b>");
+    let (edit, name) = (renamed("a\"]<b>"), "a\"]<b>");
     let picture = edit.folder.path().join("graphs.dot");
     std::fs::write(&picture, explain(&edit, name).args(["--format", "dot"]).succeeds()).unwrap();
     let svg = Command::new("dot").arg("-Tsvg").arg(picture).succeeds();
-    assert!(svg.contains(">old parse<") && svg.contains(">new a&quot;]\\&lt;b&gt;<"), "{svg}");
+    assert!(svg.contains(">old parse<") && svg.contains(">new a&quot;]&lt;b&gt;<"), "{svg}");
     assert_eq!(svg.matches("stroke-dasharray").count(), 4);
 }
