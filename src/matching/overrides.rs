@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use crate::binary::Binary;
 use crate::names::lookup;
@@ -30,11 +30,15 @@ pub struct Overrides {
 #[serde(deny_unknown_fields, expecting = "an entry with `old` and `new`")]
 struct Entry {
     old: String,
-    /// The key must be there, so that a forgotten line drops nothing.
-    #[serde(deserialize_with = "Option::deserialize")]
+    #[serde(deserialize_with = "name_or_null")]
     new: Option<String>,
     #[serde(skip)]
     line: Option<u64>,
+}
+
+/// `null` must be spelt out, so that a forgotten key or value drops nothing.
+fn name_or_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    Ok(Some(String::deserialize(deserializer)?).filter(|name| !["null", "Null", "NULL", "~"].contains(&name.as_str())))
 }
 
 /// What the entries come to for one profile and one binary.

@@ -71,7 +71,7 @@ fn an_entry_that_matches_nothing_is_reported_and_a_doubtful_file_refused() {
         (&b"- old: a"[..], "missing field `new`"),
         (b"- {old: a, new: b}\n- {old: a, nwe: b}", "overrides.yaml:2: "),
         (b"a: b", "is not a list"),
-        (b"- {old: a, new: ''}", "a name is empty"),
+        (b"- old: a\n  new:\n", "a name is empty"),
         (b"- {old: a, new: c}", "`_Z1ci`, `_Z1cl`"),
         (b"- {old: a, new: b}\n- {old: a, new: null}", "says otherwise"),
         (b"\xff\xfe-\0", "UTF-8"),
