@@ -263,6 +263,7 @@ costs:
 odds:
   agreement: 0.12 # a probability this near the fitted flow's leaves that as it is
   least_new_share: 0.22 # an arm that the fitted flow leaves cold gets nothing below this probability
+  least_share_by_source: 0.14 # the same where source lines had a say
   least_loop_share: 0.08 # a revised loop is gone round, and left within a few turns
   source_cases: 1.5 # the source's share in a jump table, times the doubt in the rest
   case_error: 0.3 # the expected error of a table about which nothing is known
@@ -275,7 +276,7 @@ output:
   least_guessed_share: 2.0e-6 # of the profile's weight; smaller guesses keep cold code among the hot
   least_sampled_count: 5.0 # the same for counts from clock samples, of which one gives a block about 40
   sure_confidence: 0.9 # a count on a block paired this surely is kept however small
-  doubt_by_source: 0.3 # the part of the least share that holds where source lines had a say
+  loose_doubt: 0.3 # the part of the least share that holds for source lines and offsets
   most_loss_per_gain: 1.1 # beyond this, a function of a PGO build keeps its layout
 
 # Buckets and the verdict.

@@ -10,6 +10,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use super::repair::Target;
 
 use crate::repair::ProfileFiles;
+use crate::support::Problem;
 
 /// Repair the profiles of several builds onto one binary, and sum them
 #[derive(clap::Args)]
@@ -26,7 +27,13 @@ pub struct Args {
 struct Builds(Vec<ProfileFiles>);
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    args.target.repair(&join_equal_builds(args.builds.0), super::repair::save_for_bolt)
+    let (builds, joined) = (&args.builds.0, join_equal_builds(args.builds.0.clone()));
+    let repair = |builds| args.target.repair(builds, super::repair::save_for_bolt);
+    // Only reading them tells branches from clock samples, which must be repaired apart.
+    let is_mixed =
+        |error: &anyhow::Error| error.downcast_ref::<Problem>().is_some_and(|it| it.code == "mixed_profile_kinds");
+    repair(&joined)
+        .or_else(|error| if joined.len() < builds.len() && is_mixed(&error) { repair(builds) } else { Err(error) })
 }
 
 /// Profiles with one old binary, weight and format are summed first, and repaired once.

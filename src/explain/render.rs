@@ -16,7 +16,7 @@ pub fn text(explanation: &Explanation, out: &mut dyn Write) -> Result<()> {
         None => writeln!(out, "It has no counterpart in the new binary.")?,
     }
     if *keeps_layout {
-        writeln!(out, "Only its entry count is written: the compiler's layout is expected to beat these counts.")?;
+        writeln!(out, "It is left out of the profile: the compiler's layout is expected to beat these counts.")?;
     }
     if matches.is_empty() {
         writeln!(out, "No old function was matched to it, and no code that runs calls it.")?;

@@ -62,9 +62,10 @@ sections! {
         sampled_call, sampled_block, clock_longest, clock_enough, clock_guess, near_share, near as f64, far as f64, unpaired_block, guessed_block, per_log_odds,
         most_log_odds, unknown_case, return_from_noreturn, entry_only_loop, side_entry, throw, side_exit,
         unknown_jump, leak];
-    odds: Odds [agreement as f64, least_new_share as f64, least_loop_share as f64, source_cases as f64, case_error,
+    odds: Odds [agreement as f64, least_new_share as f64, least_share_by_source as f64,
+        least_loop_share as f64, source_cases as f64, case_error,
         anchor as f64, ceiling as f64, most_trips as f64];
-    output: Output [least_guessed_share as f64, least_sampled_count as f64, sure_confidence, doubt_by_source,
+    output: Output [least_guessed_share as f64, least_sampled_count as f64, sure_confidence, loose_doubt,
         most_loss_per_gain];
     ledger: Ledger [strong_confidence, foreign_floor as f64, foreign_per_lost_name as f64, harm_with_pgo as f64,
         harm_with_pgo_from_clock as f64];

@@ -22,6 +22,7 @@ impl Network {
 
     /// Log-odds.
     pub fn apply(&self, inputs: &[f32]) -> [f32; OUTPUTS] {
+        debug_assert_eq!(inputs.len() + 1, self.first.len(), "the inputs have changed: train the model again");
         self.layers(inputs).2
     }
 

@@ -81,7 +81,9 @@ impl<'a> Solved<'a> {
     fn is_hot(&self, node: NewNode) -> bool {
         let confidence = self.map.hot_pair(self.map.new.skip_trampolines(node)).map_or(0.0, |pair| pair.confidence);
         let doubt = (1.0 - confidence / self.model.output.sure_confidence).max(0.0);
-        let doubt = if self.evidence.is_by_source { self.model.output.doubt_by_source * doubt } else { doubt };
+        // Source lines and offsets pair few blocks surely, and know much of the others.
+        let is_loose = self.evidence.is_by_source || self.callees.old.is_outlined();
+        let doubt = if is_loose { self.model.output.loose_doubt * doubt } else { doubt };
         let least = least_guess(self.callees.old, self.model) * f64::from(doubt);
         self.flow.nodes[node] >= 0.5 && self.flow.nodes[node] > least
     }

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::rounds::Rounds;
 use super::solver::{Solver, Watch};
@@ -101,11 +102,14 @@ pub fn carry(new: &NewFunctions, source: &Source, settings: Settings) -> Result<
     if (!is_fresh || !source.loaded.moved.is_empty()) && counting != Counting::SampledBlocks {
         inferred += phase("infer new functions", || solver.guess_callees(&mut assembly));
     }
-    for &dropped in &rulings.dropped {
-        if let Some(heir) = matches.new_of(dropped).filter(|&heir| matches.old_of(heir) == Some(dropped)) {
-            assembly.0.remove(&heir);
-        }
+    // A dropped function's heir would still get guessed counts. It keeps any that others gave it.
+    let heirs = rulings.dropped.iter().filter_map(|&dropped| matches.new_of(dropped));
+    let mut heirs: FxHashSet<_> = heirs.collect();
+    let others = placements.rows().filter(|(old, _)| rulings.dropped.binary_search(old).is_err());
+    for placement in others.take_while(|_| !rulings.dropped.is_empty()).flat_map(|(_, placements)| placements) {
+        heirs.remove(&placement.new);
     }
+    assembly.0.retain(|function, _| !heirs.contains(function));
     let accountant = Accountant { old, new, matches, certainties, rows, weights: &model.ledger };
     let mut ledger = phase("ledger", || accountant.account(placements, &source.loaded.unplaced));
     ledger::mark_moved(&mut ledger, &source.loaded.moved);

@@ -74,6 +74,7 @@ struct Total {
     ledger: Ledger,
     warnings: Vec<Problem>,
     origin: Option<Origin>,
+    /// As the heaviest source sees it.
     build: Build,
     /// Whether any count is not as it was read.
     is_rewritten: bool,
@@ -92,7 +93,10 @@ impl Total {
         let is_kept = totals.exact == totals.total() && !is_clock_samples;
         let origin = Origin::after(header, source.old_binary.as_ref().and_then(Binary::build_id), is_kept);
         self.origin = self.origin.take().into_iter().chain(origin).reduce(Origin::merge);
-        (self.is_rewritten, self.build) = (self.is_rewritten || !is_kept, build);
+        self.is_rewritten |= !is_kept;
+        if self.ledger.recordings.iter().all(|earlier| earlier.weight < recording.weight) {
+            self.build = build;
+        }
         self.warnings.extend(source.loaded.warnings.iter().cloned());
         self.warnings.extend(warnings);
         self.assembly.add(assembly.0, source.weight);
@@ -130,21 +134,21 @@ impl Total {
         ledger.weight_inferred = ledger.weight_inferred.min(ledger.weight_written);
 
         let judgement = ledger::judge(&ledger);
-        let refusal =
-            refusal(&judgement, &ledger, new).map(|it| it.in_file(&sources[judgement.foreign.unwrap_or(0)].path));
+        let refusal = refusal(&judgement, &ledger, whole.is_some(), new)
+            .map(|it| it.in_file(&sources[judgement.foreign.unwrap_or(0)].path));
         let Judgement { verdict, reason: verdict_reason, .. } = judgement;
         Ok(Repair { profile, ledger, verdict, verdict_reason, warnings, forecasts, whole, refusal })
     }
 }
 
-fn refusal(judgement: &Judgement, ledger: &Ledger, new: &Binary) -> Option<Problem> {
+fn refusal(judgement: &Judgement, ledger: &Ledger, has_left_out: bool, new: &Binary) -> Option<Problem> {
     let (binary, reason) = (new.path().display(), &judgement.reason);
     if judgement.foreign.is_some() {
         let remedy = "give a profile of an earlier build of this program";
         Some(Problem::new("wrong_binary", format!("is not a profile of {binary}: {reason}"), remedy))
-    } else if ledger.weight_written == 0 {
+    } else if ledger.weight_written == 0 && !has_left_out {
         Some(Problem::new("empty_profile", "has no counts to carry", "record it again under a real workload"))
-    } else if judgement.is_harmful {
+    } else if judgement.is_harmful || ledger.weight_written == 0 {
         let cause = format!("is expected to do worse on {binary} than no profile: {reason}");
         Some(Problem::new("harmful", cause, "record a new profile, or give the old binary with its debug data"))
     } else {

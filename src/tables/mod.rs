@@ -4,13 +4,14 @@
 //! |---|---|---|---|
 //! | [`OldFunctions`], with its [`Counts`] | profiled function; block, edge and call | the profile | every step |
 //! | [`NewFunctions`] | function of the new binary | the binary | every step |
-//! | [`Fingerprints`] | function, on first use | the two above | `matching`, `align` |
-//! | [`Matches`] | old function | `matching` | `align`, `ledger` |
+//! | [`Fingerprints`] | function, on first use | the two above | `matching`, `align`, `evidence` |
+//! | [`Matches`] | old function | `matching` | `align`, `output`, `ledger` |
 //! | [`CalleeMap`] | callee id | the matches | `align`, `output` |
 //! | [`FlowGraph`] | basic block of one function | counts or a CFG | `align`, `evidence`, `infer` |
 //! | [`BlockMap`], [`EdgeMap`] | pair of blocks; of edges and call sites | `align` | `evidence`, `output` |
-//! | [`Vote`], [`Transfer`] | pair of functions | `align` | `matching`, `evidence` |
-//! | [`Evidence`] | new block and edge | `evidence` | `infer` |
+//! | [`Vote`] | pair of functions | `align` | `matching` |
+//! | [`Transfer`] | pair of functions | `matching` | `align`, `evidence`, `output` |
+//! | [`Evidence`] | new block and edge | `evidence` | `infer`, `output` |
 //! | [`Odds`] | new edge | `evidence` | `infer`, `output` |
 //! | [`Flow`] | new block and edge | `infer` | `evidence`, `output` |
 //! | [`Placement`] | old block and its new place | `output` | `ledger` |

@@ -17,7 +17,7 @@ use descent::{Example, Regimen};
 use rayon::prelude::*;
 use trial::{Outcome, Trial, Way};
 
-use crate::model::{Model, Network};
+use crate::model::Model;
 use crate::support::{files, sorted_set};
 use crate::tables::probability;
 
@@ -50,16 +50,17 @@ pub fn train(training: &Training, report: &mut dyn Write) -> Result<String> {
     let fit = |examples: &[Vec<Example>], held_out: usize, is_wanted: &dyn Fn(&Trial) -> bool, regimen: Regimen| {
         let seen = trials.iter().zip(examples).filter(|(trial, _)| fold_of(trial) != held_out && is_wanted(trial));
         let seen: Vec<_> = seen.flat_map(|(_, examples)| examples).collect();
-        seen.first().map_or(Network::zeros(0), |first| descent::fit(&seen, first.inputs.len(), regimen))
+        seen.first().map(|first| descent::fit(&seen, first.inputs.len(), regimen))
     };
 
     let branches: Vec<_> = trials.iter().map(|trial| trial.branches(&base)).collect::<Result<_>>()?;
     let matches: Vec<_> = trials.iter().map(|trial| trial.matches(&base)).collect::<Result<_>>()?;
+    // A network that the corpus has no examples for stays as it is.
     let with_odds = |fold: usize| {
-        let mut model = base.clone();
-        model.networks.branches = fit(&branches, fold, &|trial| !trial.is_clock, BRANCHES);
-        model.networks.samples = fit(&branches, fold, &|trial| trial.is_clock, BRANCHES);
-        model.networks.matches = fit(&matches, fold, &|_| true, FUNCTIONS);
+        let (mut model, kept) = (base.clone(), base.networks.clone());
+        model.networks.branches = fit(&branches, fold, &|trial| !trial.is_clock, BRANCHES).unwrap_or(kept.branches);
+        model.networks.samples = fit(&branches, fold, &|trial| trial.is_clock, BRANCHES).unwrap_or(kept.samples);
+        model.networks.matches = fit(&matches, fold, &|_| true, FUNCTIONS).unwrap_or(kept.matches);
         model
     };
     let mut models: Vec<_> = (0..folds + 1).into_par_iter().with_max_len(1).map(with_odds).collect();
@@ -68,7 +69,7 @@ pub fn train(training: &Training, report: &mut dyn Write) -> Result<String> {
     let mut outcomes: Vec<Outcome> = scored.iter().map(outcome).collect::<Result<_>>()?;
     let functions: Vec<_> = outcomes.iter().map(Outcome::examples).collect();
     models.par_iter_mut().enumerate().for_each(|(fold, model)| {
-        model.networks.forecast = fit(&functions, fold, &|_| true, FUNCTIONS);
+        model.networks.forecast = fit(&functions, fold, &|_| true, FUNCTIONS).unwrap_or(base.networks.forecast.clone());
     });
     for (trial, outcome) in trials.iter().zip(&mut outcomes) {
         let network = &models[fold_of(trial)].networks.forecast;
@@ -95,7 +96,8 @@ pub fn train(training: &Training, report: &mut dyn Write) -> Result<String> {
     report_matches(&rated.collect::<Vec<_>>(), report)?;
     if let Some(folder) = training.held_out {
         for (at, program) in programs.iter().enumerate() {
-            let text = file::text(training.base, &models[at % folds], &programs);
+            let seen = programs.iter().enumerate().filter(|(other, _)| other % folds != at % folds);
+            let text = file::text(training.base, &models[at % folds], &seen.map(|(_, &seen)| seen).collect::<Vec<_>>());
             files::write_whole(&folder.join(format!("{program}.yaml")), |out| out.write_all(text.as_bytes()))?;
         }
     }

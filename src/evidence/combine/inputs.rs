@@ -9,7 +9,8 @@ use crate::evidence::{compiler_layout, structure};
 use crate::source::Method;
 use crate::tables::{Counting, EdgePairing, NewNode, Pool};
 
-pub type Inputs = ArrayVec<f32, 144>;
+/// With room for a few more sources.
+pub type Inputs = ArrayVec<f32, 192>;
 
 /// How many blocks behind an arm are pooled.
 const POOLED: usize = 6;

@@ -104,10 +104,12 @@ impl<'a> Combiner<'a> {
             }
             // Where the likelier arm takes all, less cold code is called hot. But a loop is both gone round and left.
             let rare = usize::from(taken > 0.5);
+            let least_new =
+                if self.evidence.is_by_source { weights.least_share_by_source } else { weights.least_new_share };
             let is_new_arm = shares[rare] == 0.0 && !is_clock;
             if facts.decides_loop && !is_clock {
                 taken = taken.clamp(weights.least_loop_share, 1.0 - weights.least_loop_share);
-            } else if is_new_arm && taken.min(1.0 - taken) < weights.least_new_share.max(least_share) {
+            } else if is_new_arm && taken.min(1.0 - taken) < least_new.max(least_share) {
                 taken = taken.round();
             }
             let staying = if staying > 0.0 { staying } else { 1.0 };

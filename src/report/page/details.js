@@ -3,7 +3,7 @@
 const FIRST_PROBLEMS = 10;
 const WORDS = new Map(Object.entries({
   no_matching_function: "No function of the new binary resembles it",
-  override: "An override drops it",
+  override: "An override says so",
   no_matching_block: "Some of its blocks have no counterpart",
   records_fit_no_block: "Its counts fit no block of the profiled build",
   no_new_entry: "The new cluster file has no entry for it",
@@ -12,7 +12,6 @@ const WORDS = new Map(Object.entries({
   name_and_hash: "Same name and body",
   stable_name_and_hash: "Same body, and a name with another suffix",
   name: "Same name, changed body",
-  stable_name: "Changed body, and a name with another suffix",
   hash: "Same body, another name",
   call_graph: "Its callers and callees",
   similar_name: "A similar name",

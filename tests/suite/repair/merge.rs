@@ -71,6 +71,22 @@ fn clock_samples_add_to_branches() {
 }
 
 #[test]
+fn clock_samples_and_branches_of_one_build_merge_in_either_order() {
+    let folder = TempDir::new().unwrap();
+    let [a, _, new] = builds(&folder);
+    let clock = folder.path().join("clock.fdata");
+    std::fs::write(&clock, "no_lbr cycles\n1 f 0 20000\n").unwrap();
+    let merged = |profiles: [&std::path::Path; 2]| {
+        let mut command = merge(&new);
+        for profile in profiles {
+            command.arg("--profile").arg(profile).arg("--old-binary").arg(&a.binary);
+        }
+        json(&mut command)
+    };
+    assert_eq!(merged([&a.fdata, &clock]), merged([&clock, &a.fdata]));
+}
+
+#[test]
 fn one_foreign_profile_fails_the_merge() {
     let folder = TempDir::new().unwrap();
     let [a, _, new] = builds(&folder);

@@ -59,6 +59,13 @@ fn a_dropped_function_gets_no_counts_and_its_weight_stays_in_the_ledger() {
 }
 
 #[test]
+fn dropping_a_function_keeps_the_counts_that_another_brings_to_its_heir() {
+    let edit = twins();
+    let said = explained(&edit, "- {old: a, new: null}\n- {old: b, new: a}", "a");
+    assert_eq!(said["blocks"][0]["edges"][0][1], 900);
+}
+
+#[test]
 fn an_entry_that_matches_nothing_is_reported_and_a_doubtful_file_refused() {
     let (edit, repair) = (twins(), ["repair", "--output", "out.yaml"]);
     let warnings = with(&edit, "- {old: gone, new: a}\n- {old: a, new: none}", &repair).exits_with(0).stderr;

@@ -61,7 +61,7 @@ fn call(program: &Program, caller: &str, callee: &str) -> (u64, u64) {
 /// The stack of a sample that is taken as the last of these calls returns.
 fn stack(program: &Program, calls: &[(&str, &str)]) -> String {
     let frames = calls.iter().rev().map(|(caller, callee)| format!("\t{:x}\n", call(program, caller, callee).1));
-    program.names(&format!("\n{}\n", String::from_iter(frames)), None).remove(0)
+    program.names(format!("\n{}\n", String::from_iter(frames)), None).remove(0)
 }
 
 #[test]

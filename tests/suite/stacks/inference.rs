@@ -10,7 +10,7 @@ const LAP: &str = "main:4 leaf:2 | main:4>ping ping>pong pong>ping ping:1>leaf";
 /// What becomes of the last sample, with the others for evidence.
 fn last(samples: &[&str], evidence: Option<&[Evidence]>) -> String {
     let program = Program::open();
-    program.names(&program.text(samples), evidence).pop().unwrap()
+    program.names(program.text(samples), evidence).pop().unwrap()
 }
 
 #[test]

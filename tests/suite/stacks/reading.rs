@@ -42,10 +42,10 @@ fn records_alone_and_addresses_alone_are_samples() {
     let (mapping, leaf) = (program.mapping(7, BASE), format!("{:16x}", BASE + program.address("leaf:2", 0)));
     for start in ["", &leaf, "    7 ", &format!("    7 {leaf}")] {
         let line = format!("{start}{}", program.records(BRANCHES, BASE));
-        assert_eq!(program.names(&format!("{mapping}{line}{line}"), None), ["main diamond left join leaf"; 2]);
+        assert_eq!(program.names(format!("{mapping}{line}{line}"), None), ["main diamond left join leaf"; 2]);
     }
     for line in [format!("{leaf}\n"), format!("  tails 7 12.6: 100 cycles:u: {leaf} leaf+0x4 (/opt/app/tails)\n")] {
-        assert_eq!(program.names(&format!("{mapping}{line}{line}"), None), ["leaf"; 2]);
+        assert_eq!(program.names(format!("{mapping}{line}{line}"), None), ["leaf"; 2]);
     }
 }
 
@@ -76,7 +76,7 @@ fn samples_keep_their_order_across_buffers_and_threads() {
     let pair = program.text(&["main:2 leaf:2", "main:7 middle:2", "main:7 middle:2"]);
     let (mapping, samples) = pair.split_once('\n').unwrap();
     let padded = samples.replace("\n\t", &format!("\n#{}\n\t", "-".repeat(400)));
-    let names = program.names(&format!("{mapping}\n{}", padded.repeat(2000)), None);
+    let names = program.names(format!("{mapping}\n{}", padded.repeat(2000)), None);
     assert_eq!(names, ["main chain_a chain_b leaf", "main middle", "main middle"].repeat(2000));
 }
 
