@@ -4,7 +4,8 @@
     benches/runtime.py WORKDIR PROFMATCH [ROUNDS]
 
 Both releases are linked here, with relocations, from conda-forge's static libraries, which are compiled with PGO.
-All but our repairs is cached in WORKDIR. Needs micromamba, gcc, valgrind, binutils, bolt-22 and libbolt-22-dev.
+All but our repairs is cached in WORKDIR. Needs micromamba, valgrind, binutils, clang-22, lld-22, bolt-22
+and libbolt-22-dev.
 """
 
 import os
@@ -18,7 +19,10 @@ from score import BOLT
 
 WORKLOAD = Path(__file__).resolve().parent.parent / "datasets/corpus/programs/python/workload.py"
 OLD, NEW = "3.13.12", "3.14.3"
-MAIN = "int Py_BytesMain(int, char **); int main(int argc, char **argv) { return Py_BytesMain(argc, argv); }"
+MAIN = """int Py_BytesMain(int, char **);
+int main(int argc, char **argv) { return Py_BytesMain(argc, argv); }
+void __warn_memset_zero_len(void) {} /* Only the old glibc that it was compiled against has this. */
+"""
 # llvm-bolt cannot move code with computed gotos, and CPython's own build skips these too.
 SKIP = "-skip-funcs=_PyEval_EvalFrameDefault.*,sre_ucs._match.*"
 OPTIMISE = ["-reorder-blocks=ext-tsp", "-reorder-functions=cdsort", "-split-functions", "-split-all-cold", SKIP]
@@ -39,12 +43,13 @@ def release(work: Path, version: str) -> Path:
     """An installation, with `linked` and its profile."""
     home = work / version
     if not (home / "profile.yaml").exists():
-        call("micromamba", "create", "-y", "-p", home, "-c", "conda-forge", f"libpython-static={version}")
+        if not home.exists():
+            call("micromamba", "create", "-y", "-p", home, "-c", "conda-forge", f"libpython-static={version}")
         (library,) = home.glob("lib/libpython*.nolto.a")
         whole = ["-Wl,--whole-archive", str(library), "-Wl,--no-whole-archive"]
-        flags = ["-no-pie", "-fno-lto", "-Wl,--emit-relocs,--export-dynamic", "-lm"]
-        call("gcc", "-xc", "-", "-xnone", *whole, *flags, "-o", home / "linked", text=MAIN)
-        call("objcopy", "--strip-debug", home / "linked", home / "without-dwarf")
+        flags = ["-no-pie", "-fuse-ld=lld", "-fno-builtin", "-Wl,--emit-relocs,--export-dynamic", "-lm"]
+        call("clang-22", "-xc", "-", "-xnone", *whole, *flags, "-o", home / "linked", text=MAIN)
+        call("objcopy", "--strip-debug", "--keep-file-symbols", home / "linked", home / "without-dwarf")
         counts = f"-instrumentation-file={home}/profile.fdata"
         call(BOLT, home / "without-dwarf", "-instrument", counts, SKIP, "-o", home / "counting")
         call(home / "counting", "-SBP", WORKLOAD, home=home)
