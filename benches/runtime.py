@@ -21,8 +21,11 @@ WORKLOAD = Path(__file__).resolve().parent.parent / "datasets/corpus/programs/py
 OLD, NEW = "3.13.12", "3.14.3"
 MAIN = """int Py_BytesMain(int, char **);
 int main(int argc, char **argv) { return Py_BytesMain(argc, argv); }
-void __warn_memset_zero_len(void) {} /* Only the old glibc that it was compiled against has this. */
+/* Only the old glibc that it was compiled against has this. */
+void nothing(void) __asm__("__warn_memset_zero_len");
+void nothing(void) {}
 """
+REPEAT = "import runpy, sys\nfor _ in range(10): runpy.run_path(sys.argv[1], run_name='__main__')"
 # llvm-bolt cannot move code with computed gotos, and CPython's own build skips these too.
 SKIP = "-skip-funcs=_PyEval_EvalFrameDefault.*,sre_ucs._match.*"
 OPTIMISE = ["-reorder-blocks=ext-tsp", "-reorder-functions=cdsort", "-split-functions", "-split-all-cold", SKIP]
@@ -47,7 +50,7 @@ def release(work: Path, version: str) -> Path:
             call("micromamba", "create", "-y", "-p", home, "-c", "conda-forge", f"libpython-static={version}")
         (library,) = home.glob("lib/libpython*.nolto.a")
         whole = ["-Wl,--whole-archive", str(library), "-Wl,--no-whole-archive"]
-        flags = ["-no-pie", "-fuse-ld=lld", "-fno-builtin", "-Wl,--emit-relocs,--export-dynamic", "-lm"]
+        flags = ["-no-pie", "-fuse-ld=lld", "-Wl,--emit-relocs,--export-dynamic", "-lm"]
         call("clang-22", "-xc", "-", "-xnone", *whole, *flags, "-o", home / "linked", text=MAIN)
         call("objcopy", "--strip-debug", "--keep-file-symbols", home / "linked", home / "without-dwarf")
         counts = f"-instrumentation-file={home}/profile.fdata"
@@ -81,7 +84,7 @@ def main(work: Path, profmatch: str, rounds: int) -> None:
             call(BOLT, new / "without-dwarf", *flags, *OPTIMISE, "-o", work / name)
 
     def run(name: str) -> str:
-        return call(work / name, "-SBP", WORKLOAD, home=new)
+        return call(work / name, "-SBP", "-c", REPEAT, WORKLOAD, home=new)
 
     if len(set(map(run, profiles))) > 1:
         sys.exit("the builds give different output")
