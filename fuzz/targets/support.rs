@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use std::{fs, io};
 
 use profmatch::binary::{Binary, OpenOptions};
-use profmatch::support::Problem;
 use profmatch::profile::{self, Builds, Profile, yaml};
 use profmatch::stacks::{self, Labels, Options};
+use profmatch::support::Problem;
 use tempfile::NamedTempFile;
 
 /// Runs parallel work on the fuzzer's own thread, so that an input's coverage is repeatable.
