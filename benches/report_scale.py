@@ -47,7 +47,7 @@ def multiply(lake: Path, targets: int, dates: int) -> None:
         return f"(FROM read_parquet('{path}', hive_partitioning = false) LIMIT 1)"
 
     for table in ["targets", "function_matches", "runs"]:
-        duckdb.execute(f"CREATE TABLE {table} AS {rows(table)}")
+        duckdb.execute(f"CREATE OR REPLACE TABLE {table} AS {rows(table)}")
 
     def write(table: str, night: int, query: str) -> None:
         folder = lake / table / f"dt={FIRST_DATE + datetime.timedelta(night)}"
