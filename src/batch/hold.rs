@@ -13,6 +13,8 @@ pub(super) struct Judgement {
     pub expected_loss: f64,
     /// Why no file was written, if none was.
     pub refusal: Option<Problem>,
+    /// The sign that a profile's only file is cut short, which a person may overrule and a build must not.
+    pub cut_short: Option<Problem>,
 }
 
 /// What an owner asks of a result, beyond its being usable.
@@ -25,9 +27,9 @@ pub(crate) struct Gates {
 impl Gates {
     /// Why the result must be held, if it must.
     pub(super) fn stop(&self, judged: &Judgement) -> Option<Problem> {
-        let Judgement { verdict, reason, expected_loss, refusal } = judged;
-        if refusal.is_some() {
-            return refusal.clone();
+        let Judgement { verdict, reason, expected_loss, refusal, cut_short } = judged;
+        if let Some(problem) = refusal.as_ref().or(cut_short.as_ref()) {
+            return Some(problem.clone());
         }
         let name = verdict.name();
         if matches!(verdict, Verdict::Thin | Verdict::WrongBinary) {

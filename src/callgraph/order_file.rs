@@ -22,7 +22,7 @@ pub enum Reader {
     Lld,
 }
 
-/// The names in an order file, without blank lines and `#` comments.
+/// The names in an order file, without blank lines and `#` comments. Fails if it has none.
 pub fn read_order(path: &Path) -> Result<Vec<String>, Problem> {
     let bytes = files::map(path)?;
     if bytes.contains(&0) {
@@ -33,7 +33,11 @@ pub fn read_order(path: &Path) -> Result<Vec<String>, Problem> {
     }
     let text = names::from_bytes(&bytes);
     let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']).map(str::trim);
-    Ok(lines.filter(|line| !line.is_empty() && !line.starts_with('#')).map(str::to_owned).collect())
+    let names: Vec<_> = lines.filter(|line| !line.is_empty() && !line.starts_with('#')).map(str::to_owned).collect();
+    if names.is_empty() {
+        return Err(Problem::new("empty_order", "it names nothing", "copy or write the file again").in_file(path));
+    }
+    Ok(names)
 }
 
 /// The name by which lld knows a function before it links, if the function has one by then.

@@ -8,7 +8,7 @@ use super::values::address;
 use crate::binary::{Binary, OpenOptions, RELEASES};
 use crate::builds::{Builds, Place};
 use crate::matching::{MatchOptions, Overrides, Stage};
-use crate::repair::{Inputs, ProfileFiles, Repair, Rows};
+use crate::repair::{Inputs, ProfileFiles, Repair, Rows, Verdict};
 use crate::support::Deadline;
 
 #[derive(clap::Args, Clone, Debug)]
@@ -69,7 +69,11 @@ impl Matching {
         let inputs = self.inputs(binary, &[files])?;
         let repair = inputs.repair_with(&self.match_options()?, Rows::Functions)?;
         super::warn(&repair.warnings);
-        repair.refusal().map_or(Ok((inputs.binary, repair)), |refusal| Err(refusal.into()))
+        repair.refusal().map_or(Ok(()), Err)?;
+        if repair.verdict > Verdict::Repaired {
+            super::note(format_args!("{}: {}: {}", profile.display(), repair.verdict.name(), repair.verdict_reason));
+        }
+        Ok((inputs.binary, repair))
     }
 
     pub fn match_options(&self) -> Result<MatchOptions> {

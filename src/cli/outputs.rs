@@ -6,19 +6,20 @@ use std::path::{self, Path, PathBuf};
 use anyhow::Result;
 use clap::ArgMatches;
 
+use crate::profile;
 use crate::support::files;
 
 const OUTPUTS: [&str; 2] = ["output", "output_order"];
 
-/// The command, output and input that hold the same kind of file, so that one may update the other in place.
-const UPDATES: [[&str; 3]; 6] = [
-    ["repair", "output", "profile"],
-    ["merge", "output", "profile"],
-    ["pgo", "output", "profile"],
-    ["order", "output", "stale_order"],
-    ["repair", "output", "clusters"],
-    ["repair", "output_order", "symbol_order"],
-];
+/// Whether the file that is both this input and this output is of the kind that will be written there.
+fn is_update(command: &str, output: &str, input: &str, path: &Path) -> bool {
+    match (command, output, input) {
+        ("repair" | "merge", "output", "profile") => profile::has_format_of_its_name(path),
+        ("pgo", "output", "profile") => profile::is_sample_profile(path),
+        ("order", "output", "stale_order") | ("repair", "output", "clusters") => true,
+        _ => (command, output, input) == ("repair", "output_order", "symbol_order"),
+    }
+}
 
 pub fn check(mut matches: &ArgMatches) -> Result<()> {
     let mut command = "";
@@ -31,8 +32,8 @@ pub fn check(mut matches: &ArgMatches) -> Result<()> {
             return Err(super::bad_usage(format!("{}: outputs are not compressed; use another name", path.display())));
         }
         let others = matches.ids().map(clap::Id::as_str);
-        let mut others = others.filter(|id| *id != output && !UPDATES.contains(&[command, output, id]));
-        if let Some(other) = others.find(|id| paths(id).any(|other| replaces(path, other))) {
+        let mut replaced = others.filter(|id| *id != output && paths(id).any(|other| replaces(path, other)));
+        if let Some(other) = replaced.find(|id| !is_update(command, output, id, path)) {
             let [output, other] = [output, other].map(|id| id.replace('_', "-"));
             return Err(super::bad_usage(format!("--{output} and --{other} name the same file")));
         }

@@ -43,7 +43,7 @@ pub struct Target {
     /// Exit with 1 on this verdict or a worse one; the output is still written
     #[arg(long, value_name = "VERDICT")]
     fail_on: Option<Verdict>,
-    /// Print how long each phase takes
+    /// Print how long each phase takes, and the peak memory so far
     #[arg(long)]
     timings: bool,
     #[command(flatten)]
@@ -78,6 +78,9 @@ impl Args {
 
 impl Target {
     pub fn repair(&self, recordings: &[ProfileFiles], save: Save) -> Result<ExitCode> {
+        if self.summary.is_some() && self.output == Path::new("-") {
+            return Err(super::bad_usage("--summary and --output - would both write to standard output"));
+        }
         if self.timings {
             timing::enable();
         }

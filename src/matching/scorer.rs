@@ -10,10 +10,11 @@ use crate::support::Column;
 use crate::tables::{Fingerprints, Matches, NewFn, NewFunctions, OldFn, OldFunctions};
 use crate::{model, names};
 
-/// Decoding candidates is most of the time that matching takes. So a function is looked for under other names among so
-/// many rows around its old place, and so many more for its share of the weight.
-const LEAST_REACH: f64 = 24.0;
-const REACH_PER_SHARE: f64 = 2e6;
+/// Decoding candidates is most of the time that matching takes. So a function is looked for under other names only so
+/// many rows around its old place: tens for a ten-thousandth of the weight, and everywhere for a hundredth.
+fn reach(share: f64) -> i64 {
+    (4.0 + 3e3 * share.sqrt() + 1e9 * share * share) as i64
+}
 
 pub struct Scorer<'a> {
     pub old: &'a OldFunctions<'a>,
@@ -96,7 +97,7 @@ impl Scorer<'_> {
         let mut wanted = Column::filled(0, rows);
         for old in matches.unmatched_old() {
             let classes = self.old.size(old).map_or(u64::MAX, |size| 0b111 << (size_class(size.bytes) - 1));
-            let reach = (LEAST_REACH + REACH_PER_SHARE * self.old.weight[old] / self.old.total_weight) as i64;
+            let reach = reach(self.old.weight[old] / self.old.total_weight);
             if self.old.is_outlined() || self.old.total_weight == 0.0 {
                 everywhere |= classes;
                 continue;

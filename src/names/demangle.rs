@@ -70,7 +70,7 @@ pub fn identifiers(name: &str) -> impl Iterator<Item = &str> {
     let plain = (!rest.starts_with("_Z") && !rest.starts_with("_R")).then(|| std::mem::take(&mut rest));
     plain.into_iter().chain(std::iter::from_fn(move || {
         loop {
-            rest = &rest[rest.find(|it: char| it.is_ascii_digit())?..];
+            rest = &rest[rest.bytes().position(|it| it.is_ascii_digit())?..];
             // `S0_` and `C1` number things, and give no length.
             match leading_identifier(rest)
                 .filter(|(identifier, _)| identifier.len() > 2 && !identifier.starts_with("_E"))
@@ -87,8 +87,9 @@ pub fn identifiers(name: &str) -> impl Iterator<Item = &str> {
 
 /// An identifier after its length, and what follows it.
 fn leading_identifier(mangled: &str) -> Option<(&str, &str)> {
-    let (length, rest) = mangled.split_at(mangled.bytes().take_while(u8::is_ascii_digit).count());
-    rest.split_at_checked(length.parse().ok()?)
+    let digits = mangled.bytes().take(5).map_while(|byte| char::from(byte).to_digit(10));
+    let (count, length) = digits.fold((0, 0), |(count, length), digit| (count + 1, 10 * length + digit as usize));
+    mangled[count..].split_at_checked(length).filter(|_| count > 0)
 }
 
 /// [`Demangled::full`] alone, for about half the work.

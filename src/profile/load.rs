@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::bad_files::BadFiles;
 use super::fdata::{self, Fdata, Pattern};
-use super::input::{Input, Text, Waiting};
+use super::input::{Input, Waiting};
 use super::llvm_sample::{self, SampleProfile};
 use super::perf::{self, Image};
 use super::traces::Traces;
@@ -57,18 +57,31 @@ pub fn read(paths: &[PathBuf]) -> Result<Parsed> {
     let files: Vec<_> = distinct.map(|path| (path.clone(), ())).collect();
     let mut parsed = Parsed { bad_files: BadFiles::among(files.len()), ..Parsed::default() };
     let examples = files[..(files.len() / FILES_PER_EXAMPLE).min(MOST_EXAMPLES)].iter();
-    let examples: Vec<_> = examples.filter_map(|(path, ())| fdata_text(path)).collect();
+    // Any fault in one is reported when it is read in its turn.
+    let examples = examples.filter_map(|(path, ())| starts_as(path, fdata::recognises)?.into_text().ok());
+    let examples: Vec<_> = examples.collect();
     let examples: Vec<&[u8]> = examples.iter().map(|text| &**text).collect();
     let pattern = (!examples.is_empty()).then(|| Arc::new(Pattern::of(&examples)));
     parsed.add_all(files, |path, (), warnings| read_file(path, pattern.as_ref(), warnings))?;
     Ok(parsed)
 }
 
-/// `None` unless it is a regular file of fdata. Any fault in it is reported when it is read in its turn.
-fn fdata_text(path: &Path) -> Option<Text> {
+/// `None` unless it is a regular file with such a first line.
+fn starts_as(path: &Path, recognises: fn(&[u8]) -> bool) -> Option<Input> {
     let input = path.is_file().then(|| Input::open(path))?.ok()?;
-    text::content_lines(input.start()).next().filter(|(_, line)| fdata::recognises(line))?;
-    input.into_text().ok()
+    text::content_lines(input.start())
+        .next()
+        .filter(|(_, line)| recognises(line) && !perf::is_certain(input.start()))?;
+    Some(input)
+}
+
+/// Whether a file has the format that [`super::save`] would write under its name.
+pub(crate) fn has_format_of_its_name(path: &Path) -> bool {
+    starts_as(path, if super::is_fdata(path) { fdata::recognises } else { yaml::recognises }).is_some()
+}
+
+pub(crate) fn is_sample_profile(path: &Path) -> bool {
+    starts_as(path, llvm_sample::recognises).is_some()
 }
 
 fn read_file(path: &Path, pattern: Option<&Arc<Pattern>>, warnings: &mut Vec<Problem>) -> Result<Content, Problem> {

@@ -29,6 +29,7 @@ use anyhow::Result;
 pub use build_id::recorded_build_id;
 pub(crate) use counts::scaled;
 pub use load::{Parsed, load, read};
+pub(crate) use load::{has_format_of_its_name, is_sample_profile};
 pub use model::*;
 pub(crate) use place::fits_throughout;
 pub(crate) use sampled::Sampled;

@@ -60,7 +60,7 @@ pub fn excerpt(text: &[u8]) -> String {
 /// A warning if the last line has no end, since its count may then have lost digits.
 pub fn unfinished(text: &[u8]) -> Option<Problem> {
     let cause = "the last line has no newline, so the file may be truncated";
-    let problem = || Problem::new("truncated_profile", cause, format!("if it is, {COPY_AGAIN}"));
+    let problem = || Problem::new("truncated_profile", cause, format!("if it is, {COPY_AGAIN}; if not, add one"));
     text.last().is_some_and(u8::is_ascii_digit).then(|| problem().at_line(line_at(text, text.len())))
 }
 

@@ -18,6 +18,9 @@ use crate::support::timing::phase;
 use crate::support::{Column, Problem};
 use crate::tables::*;
 
+/// Of the weight. Lighter functions are many, and teach the prior little.
+const LEAST_TEACHING_SHARE: f64 = 1e-5;
+
 pub struct Carry {
     pub assembly: Assembly,
     pub ledger: Ledger,
@@ -69,7 +72,7 @@ pub fn carry(new: &NewFunctions, source: &Source, settings: Settings) -> Result<
         Counting::SampledBranches if is_fresh => Counting::Exact,
         counting => counting,
     };
-    let known = if is_fresh { Vec::new() } else { known_branches(&transfers, &alignments, model) };
+    let known = if is_fresh { Vec::new() } else { known_branches(old, &transfers, &alignments, model) };
     let (alignments, (prior, same_code)) = phase("follow inlining, learn odds", || {
         let learn = || {
             let history = evidence::summarise(old, new, prints, &transfers);
@@ -78,6 +81,7 @@ pub fn carry(new: &NewFunctions, source: &Source, settings: Settings) -> Result<
         };
         rayon::join(|| follow_moved_code(aligner, &transfers, alignments), learn)
     });
+    old_binary.into_iter().chain([new.binary]).for_each(Binary::release_pages);
     let aligned = evidence::share_aligned(old, &transfers, &alignments);
     let build = evidence::signs_of_pgo(new, &known, aligned as f32, &model.layout);
     let by_line = phase("count source lines", || SourceLines::prepare(old, &transfers, &alignments, aligned));
@@ -140,8 +144,14 @@ fn rate_matches(
     certainties
 }
 
-fn known_branches(transfers: &[Transfer], alignments: &[Alignment], model: &Model) -> Vec<KnownBranch> {
+fn known_branches(
+    old: &OldFunctions,
+    transfers: &[Transfer],
+    alignments: &[Alignment],
+    model: &Model,
+) -> Vec<KnownBranch> {
     let both = transfers.par_iter().zip(alignments);
+    let both = both.filter(|(transfer, _)| old.weight[transfer.old] >= LEAST_TEACHING_SHARE * old.total_weight);
     both.flat_map_iter(|(transfer, alignment)| votes::known_branches(alignment, transfer.new, model)).collect()
 }
 

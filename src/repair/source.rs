@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::{Repair, Rows};
 use crate::binary::{Binary, OpenOptions};
 use crate::matching::MatchOptions;
+use crate::model::Model;
 use crate::profile::{self, Builds, Hashes, Loaded, Parsed, Profile, release};
 use crate::support::Problem;
 
@@ -62,6 +63,8 @@ pub struct Inputs {
 impl Inputs {
     /// Reads the new binary, and the files of each recording.
     pub fn open(binary: &Path, recordings: &[ProfileFiles], options: &OpenOptions) -> Result<Self> {
+        // The model is parsed while the files are.
+        rayon::spawn(|| _ = Model::current());
         let read = || recordings.par_iter().map(|files| profile::read(&files.profiles)).collect::<Vec<_>>();
         let (builds, parsed) = rayon::join(|| Opened::new(binary, recordings, options), read);
         let (mut builds, parsed) = (builds?, parsed.into_iter().collect::<Result<Vec<Parsed>>>()?);

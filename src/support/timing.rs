@@ -1,4 +1,4 @@
-//! Wall time by phase, for `--timings`.
+//! Wall time and peak memory by phase, for `--timings`.
 
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -14,7 +14,15 @@ pub fn enable() {
 pub fn phase<T>(name: &str, work: impl FnOnce() -> T) -> T {
     let (start, done) = (Instant::now(), work());
     if IS_ON.load(Ordering::Relaxed) {
-        _ = writeln!(std::io::stderr(), "{:9.1} ms  {name}", 1e3 * start.elapsed().as_secs_f64());
+        let (milliseconds, megabytes) = (1e3 * start.elapsed().as_secs_f64(), peak_memory_bytes().unwrap_or(0) >> 20);
+        _ = writeln!(std::io::stderr(), "{milliseconds:9.1} ms {megabytes:6} MB  {name}");
     }
     done
+}
+
+/// Of this process.
+pub fn peak_memory_bytes() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
+    Some(kilobytes.trim().parse::<u64>().ok()? << 10)
 }

@@ -105,6 +105,10 @@ impl<'a> Fingerprints<'a> {
         self.new_names[new].get_or_init(|| names::demangle(&self.new.function(new).name).into())
     }
 
+    pub fn is_demangled(&self, new: NewFn) -> bool {
+        self.new_names[new].get().is_some()
+    }
+
     /// How much it says that two functions share this feature.
     pub fn idf(&self, token: u32) -> f32 {
         self.shared_idf.get(&token).copied().unwrap_or(self.top_idf)

@@ -44,7 +44,7 @@ impl<'a> NewFunctions<'a> {
             let names = binary.aliases(new.into()).chain([binary.function(new.into()).name.as_str()]);
             names.map(move |name| (new.0, features::name_key(name)))
         };
-        let (ids, keys): (Vec<_>, Vec<_>) = target.ids().flat_map(name_keys).unzip();
+        let (ids, keys): (Vec<_>, Vec<_>) = target.par_ids().flat_map_iter(name_keys).unzip();
         let names = df!("new" => ids, "name_key" => keys)?;
         let stable_keys = stable_key.rows().map(|(new, &key)| (new, key)).chain(alias_keys.iter().copied());
         let (ids, keys): (Vec<_>, Vec<_>) = stable_keys.map(|(new, key)| (new.0, key)).unzip();

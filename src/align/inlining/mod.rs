@@ -33,10 +33,15 @@ impl<'a, 'm> Inliner<'a, 'm> {
 
     pub fn follow_moved_code(&self, mut map: BlockMap<'a>) -> BlockMap<'a> {
         let (aligner, function) = (&self.aligner, map.old.instances[0].function);
-        if aligner.old.is_entry_only(function) {
+        let least_weight = aligner.old.total_weight * LEAST_SHARE;
+        let through = |site: usize| {
+            Some(inlined::weight(aligner.old, &map, site, aligner.callees.old_of(map.old.sites[site].callee()?)?))
+        };
+        let is_light = aligner.old.weight[function] <= least_weight
+            && (0..map.old.sites.len()).filter_map(through).all(|weight| weight <= least_weight);
+        if is_light || aligner.old.is_entry_only(function) {
             return map;
         }
-        let least_weight = aligner.old.total_weight * LEAST_SHARE;
         for _ in 0..ROUNDS {
             let (lost, gained) = unexplained::calls(aligner, &map, aligner.old.entries(function), &self.redirected);
             let mut old = inlined::choose(aligner, &map, lost, least_weight, MOST_SITES);

@@ -43,12 +43,6 @@ fn yield_to_parent() {
     drop(fs::write("/proc/self/oom_score_adj", "1000"));
 }
 
-fn peak_memory_bytes() -> Option<u64> {
-    let status = fs::read_to_string("/proc/self/status").ok()?;
-    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
-    Some(kilobytes.trim().parse::<u64>().ok()? << 10)
-}
-
 struct Inputs {
     paths: Vec<PathBuf>,
     opening: OpenOptions,

@@ -49,7 +49,7 @@ pub(super) fn work(job: &RepairJob, inputs: &Inputs, folder: &Path) -> Result<Su
     let mut summary = work.summary;
     summary.row.binary_build_id = new.build_id();
     summary.row.compiler = new.compiler();
-    summary.row.peak_memory_bytes = super::peak_memory_bytes();
+    summary.row.peak_memory_bytes = crate::support::timing::peak_memory_bytes();
     Ok(summary)
 }
 
@@ -83,7 +83,11 @@ impl Work<'_> {
         }
         let old_binaries: Vec<_> = sources.iter().map(|source| source.old_binary.as_ref()).collect();
         let judged = judgement(&repair.ledger, repair.verdict, &repair.verdict_reason, repair.refusal());
-        self.record_ledger(&repair.ledger, &old_binaries, judged)?;
+        let sole_files = sources.iter().zip(&self.job.sources).filter(|(_, files)| files.profiles.len() == 1);
+        let mut warnings = sole_files.flat_map(|(source, _)| &source.loaded.warnings);
+        let cut_short = warnings.find(|warning| warning.code == "truncated_profile").cloned();
+        self.summary.warnings.retain(|warning| Some(warning) != cut_short.as_ref());
+        self.record_ledger(&repair.ledger, &old_binaries, Judgement { cut_short, ..judged })?;
         if repair.refusal().is_some() {
             return Ok(());
         }
@@ -195,7 +199,7 @@ impl Work<'_> {
 }
 
 fn judgement(ledger: &Ledger, verdict: Verdict, reason: &str, refusal: Option<Problem>) -> Judgement {
-    Judgement { verdict, reason: reason.to_owned(), expected_loss: ledger.expected_loss(), refusal }
+    Judgement { verdict, reason: reason.to_owned(), expected_loss: ledger.expected_loss(), refusal, cut_short: None }
 }
 
 fn recording(source: &Source) -> Recording {

@@ -1,7 +1,5 @@
 //! Functions from symbols, then from the PLT, then from unwind entries that nothing names.
 
-use std::sync::OnceLock;
-
 use super::naming::Namer;
 use super::{AddressIndex, Details, Function, Functions, fragments};
 use crate::binary::elf::{DynamicRelocations, Elf, Frame, Symbol, SymbolKind, Symbols};
@@ -87,8 +85,9 @@ pub fn discover(
         details.push(Details { aliases: first_alias..first_alias + draft.aliases.len() as u32, ..draft.details });
         aliases.extend(draft.aliases.into_iter().map(|alias| (FuncId(id), alias)));
     }
-    let (by_address, by_name) = (AddressIndex::new(&rows), OnceLock::new());
+    let (by_address, by_name) = (AddressIndex::new(&rows), Default::default());
     let mut functions = Functions { rows, details, inner_symbols, aliases, by_address, by_name };
+    functions.index_names();
     fragments::link(&mut functions, symbols);
     functions
 }

@@ -1,5 +1,7 @@
 //! Which function each `.cold` or `.warm` fragment, and each basic-block section, was split from.
 
+use rayon::prelude::*;
+
 use super::Functions;
 use crate::binary::elf::{Symbol, Symbols};
 use crate::binary::ids::{FuncId, rows};
@@ -21,11 +23,15 @@ pub fn link(functions: &mut Functions, symbols: &Symbols) {
             functions.details[parent.index()].is_split = true;
         }
     }
-    for id in (0..functions.rows.len() as u32).map(FuncId) {
+    let section_of = |id: FuncId| {
         let symbol = names::symbol(&functions.rows[id.index()].name);
-        if let Some(whole) = symbol.strip_suffix(".eh").or_else(|| names::before_numbered(symbol, ".__part.")) {
-            functions.details[id.index()].section_of = find_parent(functions, symbols, id, whole);
-        }
+        let whole = symbol.strip_suffix(".eh").or_else(|| names::before_numbered(symbol, ".__part."))?;
+        Some((id, find_parent(functions, symbols, id, whole)))
+    };
+    for (id, whole) in
+        (0..functions.rows.len() as u32).into_par_iter().map(FuncId).filter_map(section_of).collect::<Vec<_>>()
+    {
+        functions.details[id.index()].section_of = whole;
     }
 }
 

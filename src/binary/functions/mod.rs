@@ -6,10 +6,10 @@ mod index;
 mod naming;
 
 use std::ops::Range;
-use std::sync::OnceLock;
 
 pub use discover::{Stub, discover};
 use index::AddressIndex;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -64,7 +64,7 @@ pub struct Functions {
     aliases: Vec<(FuncId, String)>,
     by_address: AddressIndex,
     /// By a hash of the name, which spares a copy of every name.
-    by_name: OnceLock<FxHashMap<u64, FuncId>>,
+    by_name: FxHashMap<u64, FuncId>,
 }
 
 impl Functions {
@@ -88,15 +88,19 @@ impl Functions {
     }
 
     /// Every name, the primary ones last.
-    fn names(&self) -> impl Iterator<Item = (FuncId, &str)> {
-        let primary = self.rows.iter().zip(0..).map(|(function, id)| (FuncId(id), function.name.as_str()));
-        self.aliases.iter().map(|(id, name)| (*id, name.as_str())).chain(primary)
+    fn names(&self) -> impl IndexedParallelIterator<Item = (FuncId, &str)> {
+        let primary =
+            self.rows.par_iter().enumerate().map(|(row, function)| (FuncId(row as u32), function.name.as_str()));
+        self.aliases.par_iter().map(|(id, name)| (*id, name.as_str())).chain(primary)
+    }
+
+    fn index_names(&mut self) {
+        let keys: Vec<_> = self.names().map(|(id, name)| (xxh3_64(name.as_bytes()), id)).collect();
+        self.by_name = keys.into_iter().collect();
     }
 
     pub fn find(&self, name: &str) -> Option<FuncId> {
-        let by_name =
-            self.by_name.get_or_init(|| self.names().map(|(id, name)| (xxh3_64(name.as_bytes()), id)).collect());
-        let id = *by_name.get(&xxh3_64(name.as_bytes()))?;
+        let id = *self.by_name.get(&xxh3_64(name.as_bytes()))?;
         (self.rows[id.index()].name == name || self.aliases(id).any(|alias| alias == name)).then_some(id)
     }
 

@@ -5,7 +5,6 @@ use polars::prelude::{DataFrame, df};
 use rapidfuzz::distance::lcs_seq;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use smallvec::SmallVec;
 
 use super::proposal::Proposal;
 use super::similar_name::Names;
@@ -20,19 +19,20 @@ const SHORT: usize = 16;
 const LONGEST_COMPARED: usize = 512;
 
 pub fn propose(scorer: &Scorer, matches: &Matches) -> Result<Proposal> {
-    propose_from(scorer, matches, scorer.weights.name_least_similarity)
+    propose_from(scorer, matches, scorer.weights.name_least_similarity, matches.unmatched_new().collect())
 }
 
 /// Once every other stage has had its turn, a rewritten body is no reason to refuse.
 pub fn propose_leftovers(scorer: &Scorer, matches: &Matches) -> Result<Proposal> {
-    propose_from(scorer, matches, 0.0)
+    // The first turn has demangled every name that could be meant.
+    propose_from(scorer, matches, 0.0, matches.unmatched_new().filter(|&new| scorer.prints.is_demangled(new)).collect())
 }
 
-fn propose_from(scorer: &Scorer, matches: &Matches, least_similarity: f32) -> Result<Proposal> {
+fn propose_from(scorer: &Scorer, matches: &Matches, least_similarity: f32, open: Vec<NewFn>) -> Result<Proposal> {
     if scorer.options.name_distance == Some(0) {
         return Ok(Proposal::default());
     }
-    let (prints, weights, (old, new)) = (scorer.prints, scorer.weights, demangled(scorer, matches));
+    let (prints, weights, (old, new)) = (scorer.prints, scorer.weights, demangled(scorer, matches, open));
     let buckets = Buckets::join(&frame("old", &old)?, &frame("new", &new)?, &["path"])?;
     Ok(Proposal::of(scorer.nearby(matches, &buckets), |old, new| {
         let (old_name, new_name) = (scorer.old.name[old], &scorer.new.function(new).name);
@@ -49,21 +49,21 @@ fn propose_from(scorer: &Scorer, matches: &Matches, least_similarity: f32) -> Re
     }))
 }
 
-/// The unmatched old functions, and the new ones, wherever they are, that have one of their base names.
-fn demangled<'a>(scorer: &Scorer<'a>, matches: &Matches) -> (Names<'a, OldFn>, Names<'a, NewFn>) {
+/// The unmatched old functions, and the `open` new ones, wherever they are, that have one of their base names.
+fn demangled<'a>(scorer: &Scorer<'a>, matches: &Matches, open: Vec<NewFn>) -> (Names<'a, OldFn>, Names<'a, NewFn>) {
     let unmatched: Vec<_> = matches.unmatched_old().collect();
     let old: Vec<_> = unmatched.into_par_iter().map(|old| (old, scorer.prints.old_name(old))).collect();
     let scopes = |name: &str| names::outer_scopes(name).map(key).fold(0, u64::wrapping_add);
     let bases: FxHashSet<_> =
         old.iter().map(|&(id, name)| (scopes(scorer.old.name[id]), key(telling_word(name)))).collect();
+    let wanted_scopes: FxHashSet<_> = bases.iter().map(|&(scopes, _)| scopes).collect();
     // Demangling is slow, and most names show without it that they have another base.
     let may_have_base = |&new: &NewFn| {
         let name = &scorer.new.function(new).name;
         let scopes = scopes(name);
-        (name.len() < SHORT || names::identifiers(name).any(|part| bases.contains(&(scopes, key(part)))))
-            && !scorer.prints.is_preexisting(new)
+        let has_base = || names::identifiers(name).any(|part| bases.contains(&(scopes, key(part))));
+        (name.len() < SHORT || wanted_scopes.contains(&scopes) && has_base()) && !scorer.prints.is_preexisting(new)
     };
-    let open: Vec<_> = matches.unmatched_new().collect();
     (old, open.into_par_iter().filter(may_have_base).map(|new| (new, scorer.prints.new_name(new))).collect())
 }
 
@@ -86,9 +86,10 @@ fn frame<I: Id>(side: &str, names: &Names<I>) -> Result<DataFrame> {
 
 /// The same for `tupledealloc`, `tuple_dealloc` and `TupleDealloc`.
 fn key(path: &str) -> u64 {
-    let letters: SmallVec<[u8; 128]> =
-        path.bytes().filter(|&it| it != b'_').map(|it| it.to_ascii_lowercase()).collect();
-    xxhash_rust::xxh3::xxh3_64(&letters)
+    let step = |hash: u64, byte: u8| {
+        (hash.rotate_left(5) ^ u64::from(byte.to_ascii_lowercase())).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+    };
+    path.bytes().fold(0, |hash, byte| if byte == b'_' { hash } else { step(hash, byte) })
 }
 
 /// From 0 to 1. It is high where one list is the other with a parameter put in.

@@ -42,7 +42,8 @@ impl Misfit {
             binary.path().display(),
             self.heaviest.as_ref().map_or("", |(_, name)| name),
         );
-        Problem::new(code, cause, GIVE_OLD_BINARY)
+        let if_stripped = "it is stripped: give the unstripped build, or its debug file with --debug-dir";
+        Problem::new(code, cause, if binary.is_stripped() { if_stripped } else { GIVE_OLD_BINARY })
     }
 
     pub fn wrong_binary(&self, binary: &Binary) -> Problem {

@@ -33,6 +33,8 @@ use crate::profile::{Loaded, sum};
 use crate::repair::{self, Ledger, Source, Verdict};
 use crate::support::Problem;
 
+const GIVE_BASE_BUILD: &str = "give the very build that the clusters were made for as the old binary";
+
 /// Repaired clusters, and where the old file's weight went.
 pub struct ClusterRepair {
     pub layout: Layout,
@@ -93,6 +95,10 @@ pub fn repair_clusters(
     warnings.extend_from_slice(&repaired.warnings);
     let layout = Layout { clusters: ClusterFile { version: file.version, entries }, symbol_order };
     let Judgement { verdict, reason: verdict_reason, .. } = ledger::judge(&ledger);
+    if verdict == Verdict::WrongBinary {
+        let cause = format!("was not made for {}: {verdict_reason}", old.path().display());
+        return Err(Problem::new("wrong_binary", cause, GIVE_BASE_BUILD).in_file(clusters).into());
+    }
     Ok(ClusterRepair { layout, ledger, verdict, verdict_reason, warnings })
 }
 
@@ -145,11 +151,10 @@ fn drop_misfits(functions: &mut Vec<OldFunction>, old: &Binary) -> Result<Option
         first.entry.names[0],
         old.path().display()
     );
-    let remedy = "give the very build that the clusters were made for as the old binary";
     if functions.is_empty() || misfits.len() > 1 && misfits.len() * 20 > all {
-        return Err(Problem::new("wrong_old_binary", cause, remedy));
+        return Err(Problem::new("wrong_old_binary", cause, GIVE_BASE_BUILD));
     }
-    Ok(Some(Problem::new("unknown_block", cause + ", and are dropped", remedy)))
+    Ok(Some(Problem::new("unknown_block", cause + ", and are dropped", GIVE_BASE_BUILD)))
 }
 
 fn losses(file: &ClusterFile, unknown: usize, placed: &[Placed], lost_paths: usize) -> Vec<Problem> {

@@ -29,12 +29,14 @@ fn a_held_result_leaves_the_last_good_files_and_says_why() {
         ("thin", "ok", entry("a", "router/new", "thin"), &[][..]),
         ("wrong_binary", "failed", entry("a", "router/new", "stackvm/old"), &[]),
         ("unreadable_input", "failed", entry("a", "nowhere", "router/old"), &[]),
+        ("truncated_profile", "ok", "  - { name: a, binary: router/new/binary, profile: cut.fdata }\n".into(), &[]),
         ("fail_on", "ok", target("a", "stackvm"), &["--fail-on", "repaired"]),
         ("fail_on", "ok", target_with("a", "stackvm", "fail_on: repaired"), &[]),
         ("max_loss", "ok", target_with("a", "stackvm", "max_loss: 1"), &["--max-loss", "0.00001"]),
         ("max_loss", "ok", target_with("a", "stackvm", "max_loss: 0"), &[]),
     ];
     let fleet = Fleet::of(&[target("a", "router")]);
+    fleet.write("cut.fdata", fleet.read("router/old/profile.fdata").trim_ascii_end());
     fleet.run_on(EARLIER, &[]).succeeds();
     let good = files_under(&fleet.path("lake/outputs/latest"));
     for (reason, status, entry, options) in cases {

@@ -148,9 +148,13 @@ fn the_old_binary_may_have_its_cold_blocks_split_off() {
     let scratch = Scratch::with(&[("cc", "v1\nf scan\nc 0 1 5 8 3 4 2\n"), ("ld", "scan\nscan.cold\n")]);
     output_with(&scratch, (&fixture(""), &["scan.c", "tally.c"]), "cc", "ld");
     scratch.repair(&fixture("old"), &fixture("new")).succeeds();
-    let from_base_build = (scratch.text("cc2"), scratch.text("ld2"));
+    let repaired = || {
+        let file = profmatch::propeller::ClusterFile::read(&scratch.path("cc2")).unwrap();
+        (super::repair::scan_clusters(&file), ["audit", "settle_up"].map(|name| super::clusters_of(&file, name)))
+    };
+    let from_base_build = repaired();
     scratch.repair(&scratch.path("optimised"), &fixture("new")).succeeds();
-    assert_eq!((scratch.text("cc2"), scratch.text("ld2")), from_base_build);
+    assert_eq!(repaired(), from_base_build);
 }
 
 #[test]

@@ -15,7 +15,7 @@ fn old_clusters() -> String {
 }
 
 /// Without new block 1, which is a guess either way.
-fn scan_clusters(file: &ClusterFile) -> String {
+pub fn scan_clusters(file: &ClusterFile) -> String {
     format!("{} ", clusters_of(file, "scan")).replace(" 1 ", " ").trim_end().to_owned()
 }
 
@@ -25,6 +25,17 @@ fn a_file_that_is_still_fresh_comes_out_as_it_went_in() {
     let scratch = Scratch::with(&[("cc", &old_clusters()), ("ld", order)]);
     assert_eq!(repaired(&scratch, "old", "old").to_string(), old_clusters());
     assert_eq!(scratch.text("ld2"), order);
+}
+
+#[test]
+fn swapped_binaries_and_an_empty_order_write_nothing() {
+    for (order, [old, new], words) in
+        [("scan\n", ["new", "old"], "was not made for"), ("", ["old", "new"], "names nothing")]
+    {
+        let scratch = Scratch::with(&[("cc", &old_clusters()), ("ld", order)]);
+        assert!(scratch.repair(&fixture(old), &fixture(new)).fails().contains(words));
+        assert!(!scratch.path("cc2").exists());
+    }
 }
 
 #[test]
