@@ -107,16 +107,6 @@ impl Listing {
         self.instructions.push(instruction);
     }
 
-    /// With its operands: the first `length` bytes of `text`.
-    #[inline(always)]
-    pub fn push_spelt<const N: usize>(&mut self, instruction: Instruction, text: &[u8; N], length: u8) {
-        let start = self.strict_text.len();
-        self.strict_starts.push(start as u32);
-        self.strict_text.extend_from_slice(text);
-        self.strict_text.truncate(start + usize::from(length));
-        self.instructions.push(instruction);
-    }
-
     pub fn note_indirect(&mut self, jump: IndirectJump) -> Transfer {
         self.indirect_jumps.push(jump);
         Transfer::Indirect(self.indirect_jumps.len() as u32 - 1)

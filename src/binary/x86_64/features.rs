@@ -10,7 +10,7 @@ use crate::binary::image::{Body, Image};
 pub struct Features<'a> {
     image: &'a Image,
     start: u64,
-    pub has_frame_pointer: bool,
+    has_frame_pointer: bool,
 }
 
 impl<'a> Features<'a> {

@@ -20,14 +20,10 @@ pub enum Pattern {
     None,
 }
 
-/// `before` goes back from the jump. Also gives the address of the first instruction that the explanation rests on.
-pub fn explain(
-    image: &Image,
-    body: &Body,
-    jump: &Instruction,
-    before: impl Iterator<Item = Instruction>,
-) -> (Pattern, u64) {
-    let before = &mut before.take(MAX_LOOK_BACK);
+/// Explains the last instruction, and gives the address of the first one that the explanation rests on.
+pub fn explain(image: &Image, body: &Body, code: &[Instruction]) -> (Pattern, u64) {
+    let Some((jump, before)) = code.split_last() else { return (Pattern::None, 0) };
+    let before = &before[before.len().saturating_sub(MAX_LOOK_BACK)..];
     let found = match jump.op0_kind() {
         OpKind::Register => through_register(image, body, jump.op0_register(), before),
         _ if jump.memory_index() == Register::None => fixed(image, body, jump).map(|pattern| (pattern, jump.ip())),
@@ -36,18 +32,13 @@ pub fn explain(
     found.unwrap_or((Pattern::None, jump.ip()))
 }
 
-fn through_register(
-    image: &Image,
-    body: &Body,
-    target: Register,
-    before: &mut impl Iterator<Item = Instruction>,
-) -> Option<(Pattern, u64)> {
-    let writer = last_write(before, [target; 2])?;
+fn through_register(image: &Image, body: &Body, target: Register, before: &[Instruction]) -> Option<(Pattern, u64)> {
+    let (writer, before) = last_write(before, [target; 2])?;
     match (writer.code(), writer.op1_kind()) {
-        (Code::Mov_r64_rm64, OpKind::Memory) => Some((absolute(image, body, &writer)?, writer.ip())),
+        (Code::Mov_r64_rm64, OpKind::Memory) => Some((absolute(image, body, writer)?, writer.ip())),
         (Code::Add_rm64_r64 | Code::Add_r64_rm64, OpKind::Register) if writer.op1_register() != target => {
             let summands = [target, writer.op1_register()];
-            let load = last_write(before, summands)?;
+            let (load, before) = last_write(before, summands)?;
             let base = summands[usize::from(load.op0_register() == target)];
             let reads_entry = load.code() == Code::Movsxd_r64_rm32
                 && (load.memory_base(), load.memory_index_scale(), load.memory_displacement64()) == (base, 4, 0)
@@ -56,7 +47,7 @@ fn through_register(
             if !reads_entry {
                 return None;
             }
-            let lea = last_write(before, [base; 2])?;
+            let (lea, _) = last_write(before, [base; 2])?;
             let is_lea = lea.code() == Code::Lea_r64_m && lea.is_ip_rel_memory_operand();
             let address = is_lea.then(|| lea.memory_displacement64())?;
             if image.elf.bytes_at(address).is_none_or(<[u8]>::is_empty) {
@@ -100,13 +91,14 @@ fn fixed(image: &Image, body: &Body, jump: &Instruction) -> Option<Pattern> {
     Some(if body.contains(target) { Pattern::Fixed(target) } else { Pattern::TailCall })
 }
 
-/// The last instruction, by address, that writes to either register.
-fn last_write(before: &mut impl Iterator<Item = Instruction>, registers: [Register; 2]) -> Option<Instruction> {
+/// The last instruction, by address, that writes to either register, and those before it.
+fn last_write(code: &[Instruction], registers: [Register; 2]) -> Option<(&Instruction, &[Instruction])> {
     let mut factory = InstructionInfoFactory::new();
-    before.find(|instruction| {
+    let row = code.iter().rposition(|instruction| {
         factory.info(instruction).used_registers().iter().any(|used| {
             registers.contains(&used.register().full_register())
                 && !matches!(used.access(), OpAccess::Read | OpAccess::CondRead | OpAccess::None)
         })
-    })
+    })?;
+    Some((&code[row], &code[..row]))
 }

@@ -1,7 +1,9 @@
 //! Where a jump table ends. Like llvm-bolt, this goes by the entries and not by the bounds check before the jump.
 
+use iced_x86::Instruction;
+
 use super::decode;
-use super::scan::Scan;
+use super::scan::scan;
 use crate::binary::decoder::TableStart;
 use crate::binary::image::{Body, Image};
 use crate::binary::listing::Table;
@@ -53,20 +55,21 @@ pub fn is_table(image: &Image, body: &Body, address: u64, is_relative: bool) -> 
     })
 }
 
-/// Reads a function's tables, given their sorted addresses and whether each is relative, and its instructions' offsets.
-pub fn read(image: &Image, body: &Body, starts: &[u32], own: &[(u64, bool)], all: &[TableStart]) -> Vec<Table> {
-    let mut relatives: Vec<(_, Vec<u64>)> = Vec::new();
+/// Reads a function's tables, given their sorted addresses and whether each is relative.
+pub fn read(image: &Image, body: &Body, code: &[Instruction], own: &[(u64, bool)], all: &[TableStart]) -> Vec<Table> {
+    let mut relatives: Vec<(_, Vec<Instruction>)> = Vec::new();
     let mut is_instruction = |target: u64| {
+        let starts_at = |code: &[Instruction]| code.binary_search_by_key(&target, Instruction::ip).is_ok();
         if body.contains(target) || target == body.addresses().end {
-            return starts.binary_search(&((target - body.address) as u32)).is_ok() || !body.contains(target);
+            return starts_at(code) || !body.contains(target);
         }
         let Some(id) = image.functions.containing(target) else { return false };
         let row = relatives.iter().position(|(known, _)| *known == id).unwrap_or_else(|| {
             let relative = image.body(id);
-            relatives.push((id, decode(relative.code, relative.address).into_iter().map(|it| it.ip()).collect()));
+            relatives.push((id, decode(relative.code, relative.address).into_iter().collect()));
             relatives.len() - 1
         });
-        relatives[row].1.binary_search(&target).is_ok()
+        starts_at(&relatives[row].1)
     };
 
     let tables = own.iter().map(|&(address, is_relative)| {
@@ -93,10 +96,7 @@ pub fn read(image: &Image, body: &Body, starts: &[u32], own: &[(u64, bool)], all
 /// Without relocations, llvm-bolt knows a table only from a jump through it.
 fn is_known(image: &Image, start: &TableStart) -> bool {
     let owner = image.body(start.function);
-    let is_jumped_through = || {
-        let mut scan = Scan::new(image, &owner);
-        while scan.decode().is_some() {}
-        scan.finish().is_some_and(|tables| tables.contains(&(start.address, true)))
-    };
+    let is_jumped_through =
+        || scan(image, &owner, |_, _| Some(())).is_some_and(|scan| scan.table_starts.contains(&(start.address, true)));
     image.relocations.is_some() || is_jumped_through()
 }

@@ -1,8 +1,6 @@
 //! The length of a common instruction, without decoding it. This is several times quicker than iced: one look-up by
 //! opcode and ModRM byte, and no branch that depends on the instruction.
 
-use iced_x86::Code;
-
 /// The bytes that come after the prefixes in the low four bits, and then these flags.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape(u16);
@@ -49,42 +47,6 @@ pub fn measure(mut word: u64) -> (usize, Shape) {
     doubtful |= MAY_LACK_BASE * u16::from(word >> 16 & 7 == 5);
     length += usize::from(has_rex) + usize::from(shape & LENGTH);
     (length, Shape(shape | (UNUSUAL * u16::from(shape & doubtful != 0))))
-}
-
-/// The code and the distance of a direct jump or call that has no prefix. A conditional one gets its short form's code.
-#[inline(always)]
-pub fn direct_transfer(word: u64, shape: Shape) -> Option<(Code, i64)> {
-    use Code::*;
-    const BY_CONDITION: [Code; 16] = [
-        Jo_rel8_64,
-        Jno_rel8_64,
-        Jb_rel8_64,
-        Jae_rel8_64,
-        Je_rel8_64,
-        Jne_rel8_64,
-        Jbe_rel8_64,
-        Ja_rel8_64,
-        Js_rel8_64,
-        Jns_rel8_64,
-        Jp_rel8_64,
-        Jnp_rel8_64,
-        Jl_rel8_64,
-        Jge_rel8_64,
-        Jle_rel8_64,
-        Jg_rel8_64,
-    ];
-    if !shape.has(SHORT_BRANCH | NEAR_BRANCH) {
-        return None;
-    }
-    let (short, near) = (i64::from((word >> 8) as i8), i64::from((word >> 8) as i32));
-    match word as u8 {
-        0xe8 => Some((Call_rel32_64, near)),
-        0xe9 => Some((Jmp_rel32_64, near)),
-        0xeb => Some((Jmp_rel8_64, short)),
-        0x70..=0x7f => Some((BY_CONDITION[word as usize & 15], short)),
-        0x0f => Some((BY_CONDITION[(word >> 8) as usize & 15], i64::from((word >> 16) as i32))),
-        _ => None,
-    }
 }
 
 /// By the opcode and the byte after it: for opcodes of one byte, and for those after `0F`.
@@ -180,7 +142,7 @@ const fn escaped(opcode: u8) -> Tail {
 
 #[cfg(test)]
 mod tests {
-    use iced_x86::{Mnemonic, OpKind};
+    use iced_x86::{Code, Mnemonic, OpKind};
 
     use super::*;
 
@@ -190,8 +152,7 @@ mod tests {
         for start in [&[][..], &[0x41], &[0x48], &[0x66], &[0xf3], &[0x0f], &[0x66, 0x0f], &[0xf2, 0x4c, 0x0f]] {
             for (head, sib) in (0..=u16::MAX).flat_map(|head| [(head, 0x24), (head, 0x25)]) {
                 let bytes = [start, &head.to_le_bytes(), &[sib, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10]].concat();
-                let word = u64::from_le_bytes(*bytes.first_chunk().unwrap());
-                let (length, shape) = measure(word);
+                let (length, shape) = measure(u64::from_le_bytes(*bytes.first_chunk().unwrap()));
                 let truth = super::super::decode(&bytes, 0).decode();
                 if shape.has(UNUSUAL) || truth.is_invalid() {
                     continue;
@@ -209,13 +170,6 @@ mod tests {
                 if shape.has(RIP_RELATIVE) {
                     let distance = i32::from_le_bytes(*bytes[..length].last_chunk().unwrap());
                     assert_eq!(truth.next_ip().wrapping_add_signed(distance.into()), truth.memory_displacement64());
-                }
-                if let Some((code, distance)) = direct_transfer(word, shape) {
-                    let target = truth.next_ip().wrapping_add_signed(distance);
-                    assert_eq!(
-                        (code.as_short_branch(), target),
-                        (truth.code().as_short_branch(), truth.near_branch64())
-                    );
                 }
                 compared += 1;
             }

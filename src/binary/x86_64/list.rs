@@ -5,14 +5,13 @@ use iced_x86::{Code, Instruction, Mnemonic, OpKind};
 use super::addresses::Addresses;
 use super::features::Features;
 use super::indirect::Pattern;
-use super::length::{self, UNUSUAL};
 use super::operand::{self, FORMS, Field};
-use super::repeats::{self, REPEATS, Repeats};
-use super::scan::{Explained, Scan};
+use super::scan::{Scan, scan};
 use super::table::Opcode;
 use super::{X86_64, jump_tables};
 use crate::binary::cfg::{self, Condition, Memory, Role};
 use crate::binary::decoder::TableStart;
+
 use crate::binary::image::{Body, Image};
 use crate::binary::listing::{Destination, Guess, IndirectJump, Listing, Table, Transfer};
 
@@ -36,10 +35,13 @@ pub fn list(x86: &X86_64, image: &Image, body: &Body, all_tables: &[TableStart])
         mentions: Vec::new(),
         dispatches: Vec::new(),
     };
-    let mut scan = Scan::new(image, body);
-    REPEATS.with_borrow_mut(|repeats| lister.add_all(&mut scan, repeats))?;
-    let table_starts = scan.finish()?;
-    lister.add_tables(jump_tables::read(image, body, &scan.starts, &table_starts, all_tables));
+    let Scan { code, table_starts } = scan(
+        image,
+        body,
+        #[inline(always)]
+        |instruction, pattern| lister.add(instruction, pattern),
+    )?;
+    lister.add_tables(jump_tables::read(image, body, &code, &table_starts, all_tables));
     lister.listing.instructions.shrink_to_fit();
     Some(lister.listing)
 }
@@ -67,61 +69,16 @@ struct Lister<'a> {
 }
 
 impl<'a> Lister<'a> {
-    /// Only an instruction that is neither a plain direct transfer nor a repeat is decoded.
-    fn add_all(&mut self, scan: &mut Scan, repeats: &mut Repeats) -> Option<()> {
-        let (body, elf) = (self.body, &self.image.elf);
-        let ahead = elf.bytes_at(body.address).unwrap_or(body.code);
-        let setting = (self.x86.release as u8) << 2 | u8::from(elf.is_position_independent) << 1;
-        while scan.offset < body.code.len() {
-            let (offset, had_frame_pointer, mut key) = (scan.offset as u32, self.features.has_frame_pointer, None);
-            if let Some(word) = ahead[scan.offset..].first_chunk().copied().map(u64::from_le_bytes)
-                && let (length, shape) = length::measure(word)
-                && !shape.has(UNUSUAL)
-                && scan.offset + length <= body.code.len()
-            {
-                key = repeats::key(word, length, setting | u8::from(had_frame_pointer));
-                if let Some((code, distance)) = length::direct_transfer(word, shape) {
-                    scan.skip(length);
-                    self.add_direct_transfer(
-                        offset,
-                        code,
-                        (body.address + scan.offset as u64).wrapping_add_signed(distance),
-                    )?;
-                    continue;
-                }
-                if let Some(known) = key.and_then(|key| repeats.get(key)) {
-                    scan.skip(length);
-                    self.listing.push_spelt(cfg::Instruction { offset, ..known.row }, &known.text, known.text_length);
-                    self.last_epilogue = if known.is_epilogue { Some(offset) } else { self.last_epilogue };
-                    continue;
-                }
-            }
-            let Some((instruction, pattern)) = scan.decode() else { break };
-            let (text, others) = (self.listing.strict_text.len(), self.listing.transfers.len() + self.mentions.len());
-            self.add(&instruction, pattern)?;
-            let row = *self.listing.instructions.last()?;
-            let is_self_contained = others == self.listing.transfers.len() + self.mentions.len()
-                && had_frame_pointer == self.features.has_frame_pointer
-                && !instruction.is_ip_rel_memory_operand()
-                && instruction.op0_kind() != OpKind::NearBranch64
-                && !matches!(row.memory, Memory::Global(_));
-            if let Some(key) = key.filter(|_| is_self_contained) {
-                repeats.keep(key, row, &self.listing.strict_text[text..], self.last_epilogue == Some(offset));
-            }
-        }
-        Some(())
-    }
-
     /// `None` if LLVM does not know the instruction.
     #[inline(always)]
-    fn add(&mut self, instruction: &Instruction, pattern: Explained) -> Option<()> {
+    fn add(&mut self, instruction: &Instruction, pattern: Option<(Pattern, u64)>) -> Option<()> {
         let mut offset = (instruction.ip() - self.body.address) as u32;
         if instruction.has_lock_prefix() && self.body.code[offset as usize] == LOCK {
             self.push(offset, LOCK_KEY, (Role::Other, None, Memory::None), None)?;
             offset += 1;
         }
         if instruction.op0_kind() == OpKind::NearBranch64 {
-            return self.add_direct_transfer(offset, instruction.code(), instruction.near_branch64());
+            return self.add_direct_transfer(offset, instruction);
         }
 
         let transfer = match instruction.code() {
@@ -161,7 +118,8 @@ impl<'a> Lister<'a> {
     }
 
     #[inline(always)]
-    fn add_direct_transfer(&mut self, offset: u32, code: Code, target: u64) -> Option<()> {
+    fn add_direct_transfer(&mut self, offset: u32, instruction: &Instruction) -> Option<()> {
+        let (code, target) = (instruction.code(), instruction.near_branch64());
         if self.image.is_past_end(self.body, target) {
             return self.push(offset, NOP_KEY, (Role::Nop, None, Memory::None), None).map(drop);
         }

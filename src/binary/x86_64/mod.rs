@@ -7,7 +7,6 @@ mod jump_tables;
 mod length;
 mod list;
 mod operand;
-mod repeats;
 mod scan;
 mod survey;
 mod table;
@@ -38,12 +37,6 @@ impl X86_64 {
 fn decode(code: &[u8], address: u64) -> iced_x86::Decoder<'_> {
     // LLVM, too, accepts prefixes where the processor would not.
     iced_x86::Decoder::with_ip(64, code, address, DecoderOptions::NO_INVALID_CHECK)
-}
-
-#[inline(always)]
-fn decode_at(decoder: &mut iced_x86::Decoder, body: &Body, offset: usize) -> iced_x86::Instruction {
-    decoder.set_ip(body.address + offset as u64);
-    decoder.set_position(offset).map(|()| decoder.decode()).unwrap_or_default()
 }
 
 pub struct Conventions;

@@ -4,7 +4,7 @@ use iced_x86::{Code, FlowControl, Mnemonic, OpKind};
 
 use super::addresses::named_symbol;
 use super::length::{INDIRECT_JUMP, JUMP, LEA, NEAR_BRANCH, RETURN, RIP_RELATIVE, SHORT_BRANCH, UNUSUAL, measure};
-use super::{decode, decode_at, jump_tables};
+use super::{decode, jump_tables};
 use crate::binary::decoder::{Survey, TableStart};
 use crate::binary::image::{Body, Image};
 
@@ -57,7 +57,8 @@ pub fn survey(image: &Image, release: u32, body: &Body, found: &mut Survey) {
             }
         }
 
-        let instruction = decode_at(&mut decoder, body, offset);
+        decoder.set_ip(body.address + offset as u64);
+        let instruction = decoder.set_position(offset).map(|()| decoder.decode()).unwrap_or_default();
         let end = offset + instruction.len();
         if instruction.is_invalid() {
             leaves = true;
