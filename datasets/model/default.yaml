@@ -190,8 +190,8 @@ inlining:
 
 # Where a build begins to look as if its compiler had a profile.
 layout:
-  least_jumps_back: 0.42 # of its unconditional jumps
-  most_padding: 0.13 # no-ops for each conditional branch
+  least_jumps_back: 0.47 # of its unconditional jumps
+  most_padding: 0.16 # no-ops for each conditional branch
 
 # Branch probabilities where no old count reaches.
 prior:
@@ -200,7 +200,7 @@ prior:
   leaves_loop: 0.954
   taken: 0.287
   # Learning from the binary's own paired branches, by AdaGrad.
-  rate: 0.205
+  rate: 0.125
   damping: 0.552
   full_weight_log_count: 5.88
 
@@ -277,6 +277,7 @@ output:
   least_sampled_count: 5.0 # the same for counts from clock samples, of which one gives a block about 40
   sure_confidence: 0.9 # a count on a block paired this surely is kept however small
   loose_doubt: 0.3 # the part of the least share that holds for source lines and offsets
+  outrunning_calls: 4.0 # times its entries, beyond which a function gets guessed counts for the rest of its calls
   most_loss_per_gain: 1.1 # beyond this, a function of a PGO build keeps its layout
 
 # Buckets and the verdict.

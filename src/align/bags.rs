@@ -64,6 +64,12 @@ impl<Node: Id> Bags<Node> {
 }
 
 pub fn dot(ours: &[(u32, f32)], theirs: &[(u32, f32)]) -> f32 {
+    let (short, long) = if ours.len() < theirs.len() { (ours, theirs) } else { (theirs, ours) };
+    // One huge block is compared with thousands of small ones.
+    if long.len() > 8 * short.len() {
+        let weight_of = |token| Some(long[long.binary_search_by_key(&token, |each| each.0).ok()?].1);
+        return short.iter().filter_map(|&(token, weight)| Some(weight * weight_of(token)?)).sum();
+    }
     let (mut i, mut j, mut sum) = (0, 0, 0.0);
     while let (Some(a), Some(b)) = (ours.get(i), theirs.get(j)) {
         sum += f32::from(a.0 == b.0) * a.1 * b.1;

@@ -192,6 +192,12 @@ impl Cfg {
         &self.calls[rows(&block.calls)]
     }
 
+    /// The call site at this offset from the start of `block`.
+    pub(crate) fn call_at(&self, block: &Block, offset: u32) -> Option<&CallSite> {
+        let sites = self.calls_in(block);
+        sites.binary_search_by_key(&offset, |site| site.offset).ok().map(|row| &sites[row])
+    }
+
     /// The instructions of `block`, by offset.
     pub fn instructions_in(&self, block: &Block) -> &[Instruction] {
         &self.instructions[rows(&block.instructions)]

@@ -2,18 +2,24 @@
 
 use rayon::prelude::*;
 
-use crate::binary::{Architecture, Cfg, Exit, FuncId, Role};
+use crate::binary::{Architecture, Cfg, Exit, Role};
 use crate::model;
-use crate::tables::{Build, KnownBranch, NewFunctions};
+use crate::tables::{Build, KnownBranch, NewFunctions, Transfer};
 
-const FUNCTIONS_ASKED: usize = 96;
+const FUNCTIONS_ASKED: usize = 256;
 /// In bytes. Shorter functions have no layout to speak of, and longer ones would drown the rest.
 const TELLING_SIZES: std::ops::Range<u32> = 256..6000;
 /// With few cases, a share stays near that of a plain build.
 const USUAL_CASES: f32 = 20.0;
 
 /// `aligned` is the share of the old weight whose blocks were found, and so how far the `known` branches can be believed.
-pub fn signs_of_pgo(new: &NewFunctions, known: &[KnownBranch], aligned: f32, weights: &model::Layout) -> Build {
+pub fn signs_of_pgo(
+    new: &NewFunctions,
+    transfers: &[Transfer],
+    known: &[KnownBranch],
+    aligned: f32,
+    weights: &model::Layout,
+) -> Build {
     let falls_through = |branch: &KnownBranch| {
         let cfg = new.cfg(branch.function)?;
         let is_forward = *cfg.successors(&cfg.blocks[branch.block as usize]).first()? > branch.block;
@@ -21,10 +27,11 @@ pub fn signs_of_pgo(new: &NewFunctions, known: &[KnownBranch], aligned: f32, wei
     };
     let falls_through = share(known.par_iter().filter_map(falls_through).reduce(|| [0; 2], add), 0.7);
 
-    let sized = new.binary.functions().iter().zip(0..).filter(|(function, _)| TELLING_SIZES.contains(&function.size));
-    let sized: Vec<_> = sized.map(|(_, row)| FuncId(row)).collect();
+    // Libraries that were compiled without the profile, as Rust's own is, are much of a binary and little of what runs.
+    let ran = transfers.iter().map(|transfer| transfer.new);
+    let sized: Vec<_> = ran.filter(|&function| TELLING_SIZES.contains(&new.function(function).size)).collect();
     let asked = sized.par_iter().step_by(1 + sized.len() / FUNCTIONS_ASKED);
-    let habits = asked.filter_map(|&id| Some(habits(&*new.binary.peek_cfg(id)?)));
+    let habits = asked.filter_map(|&function| Some(habits(new.cfg(function)?)));
     let [back, jumps, padding, branches] = habits.reduce(|| [0; 4], add);
     let (jumps_back, padding) = (share([back, jumps], 0.3), share([padding, branches], 0.2));
     // Cold code moves to a function's end and jumps back from there, as in all of GCC's builds. But only with a profile

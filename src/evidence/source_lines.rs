@@ -6,7 +6,7 @@ use super::gather::Sources;
 use crate::binary::FuncId;
 use crate::source::{BlockReading, Reading, SourceCounts, SourceReader};
 use crate::support::Problem;
-use crate::tables::{Alignment, FlowGraph, New, NewFn, NewFunctions, NewNode, OldFunctions, Transfer};
+use crate::tables::{Alignment, BlockMap, FlowGraph, New, NewFn, NewFunctions, NewNode, OldFunctions, Transfer};
 
 /// Reading the source costs more than all else, so it is done at all only if this share of the profile's weight is in
 /// doubt, and for a function only if this share is in doubt there.
@@ -83,18 +83,20 @@ impl<'a> SourceLines<'a> {
 pub struct Readings<'a> {
     sources: &'a Sources<'a>,
     graph: &'a FlowGraph<'a, New>,
+    is_guess: bool,
     by_instance: Vec<OnceCell<Option<Reading>>>,
 }
 
 impl<'a> Readings<'a> {
-    pub fn new(sources: &'a Sources, graph: &'a FlowGraph<New>) -> Self {
-        Self { sources, graph, by_instance: graph.instances.iter().map(|_| OnceCell::new()).collect() }
+    pub fn new(sources: &'a Sources, map: &'a BlockMap) -> Self {
+        let (graph, is_guess) = (&map.new, map.old.nodes.is_empty());
+        Self { sources, graph, is_guess, by_instance: graph.instances.iter().map(|_| OnceCell::new()).collect() }
     }
 
     pub fn of(&self, node: NewNode) -> Option<&BlockReading> {
         let (lines, own) = (self.sources.lines.as_ref()?, &self.graph.nodes[node]);
         let function = self.graph.instance_of(node).function;
-        let read = || lines.read(function, self.sources.prior.history[function].is_none());
+        let read = || lines.read(function, self.is_guess || self.sources.prior.history[function].is_none());
         self.by_instance[own.instance as usize].get_or_init(read).as_ref()?.blocks.get(own.block as usize)
     }
 

@@ -10,8 +10,8 @@ use crate::support::Ragged;
 
 /// Tangled code has more open headers than this; the flow to the least likely is shared among the others.
 const MOST_HEADERS: usize = 12;
-/// Bounds the work on one state, for the same code.
-const MOST_SUBSTITUTIONS: usize = 2048;
+/// Bounds the work on such code. What one state does not use is left to the next.
+const SUBSTITUTIONS_PER_STATE: usize = 32;
 
 /// States are numbered in postorder. Each row of `steps` has successors with their probabilities; what it lacks of 1 is
 /// absorbed. `arrivals` come from outside. No loop is gone round more than `most_trips` times for each entry.
@@ -29,7 +29,8 @@ pub fn visits(steps: &Ragged<u32, (u32, f64)>, mut arrivals: Vec<f64>, most_trip
             row[to as usize] += share;
         };
         steps.of(state).iter().for_each(|&(to, share)| add(&mut open, &mut row, to, share));
-        let (mut returning, most) = (0.0, MOST_SUBSTITUTIONS + steps.of(state).len());
+        let allowed = SUBSTITUTIONS_PER_STATE * (state as usize + 1);
+        let (mut returning, most) = (0.0, allowed.saturating_sub(through.values().len()) + steps.of(state).len());
         while let Some(Reverse(to)) = open.pop() {
             let share = std::mem::take(&mut row[to as usize]);
             if to == state {

@@ -12,9 +12,9 @@ use crate::support::Ragged;
 pub const OUTSIDE: u32 = 0;
 /// How many vertices a first search looks at.
 const NEARBY: usize = 16;
-/// How many vertices all searches may look at, for each vertex of the network. Only in code that jumps at random, such as a
+/// How many steps all searches may look at, for each vertex of the network. Only in code that jumps at random, such as a
 /// generated state machine, are imbalances so far apart; those that are left then stay.
-const VISITS_PER_VERTEX: usize = 300;
+const STEPS_PER_VERTEX: usize = 600;
 const UNBOUNDED: i64 = i64::MAX / 4;
 /// The price of a step with no room.
 const CLOSED: i32 = i32::MAX;
@@ -114,14 +114,12 @@ impl Network {
             seen: Vec::new(),
             level: Vec::new(),
             queue: BinaryHeap::new(),
+            steps_left: STEPS_PER_VERTEX * vertices,
         };
-        let mut visits_left = VISITS_PER_VERTEX * vertices;
         // Neighbours settle their differences first, before anything is sent far away.
         for limit in [NEARBY, usize::MAX] {
             for vertex in 1..vertices as u32 {
-                while visits_left > 0 && search.excess[vertex as usize] != 0 && search.settle(vertex, limit) {
-                    visits_left = visits_left.saturating_sub(search.seen.len());
-                }
+                while search.steps_left > 0 && search.excess[vertex as usize] != 0 && search.settle(vertex, limit) {}
             }
         }
         search.flows
@@ -152,6 +150,7 @@ struct Search<'a> {
     /// The vertices at the current distance. Most steps cost nothing, and these bypass the queue.
     level: Vec<u32>,
     queue: BinaryHeap<Reverse<(i64, u32)>>,
+    steps_left: usize,
 }
 
 impl Search<'_> {
@@ -208,6 +207,7 @@ impl Search<'_> {
             let vertex = self.level[done];
             let distance = self.visits[vertex as usize].distance;
             for &(step, next) in self.steps.of(vertex) {
+                self.steps_left = self.steps_left.saturating_sub(1);
                 let (price, visit) = (self.prices[(step ^ backwards) as usize], &mut self.visits[next as usize]);
                 let further = distance
                     + (i64::from(price) + sign * (potentials[vertex as usize] - potentials[next as usize])).max(0);

@@ -135,9 +135,8 @@ fn conditional_tail_call(cfg: &Cfg, block: &Block) -> Option<u32> {
 
 /// What the call or indirect jump at this offset of the block goes to; `None` if there is neither.
 fn callee_at(cfg: &Cfg, block: &Block, offset: u32) -> Option<Callee> {
-    let sites = cfg.calls_in(block);
-    if let Ok(row) = sites.binary_search_by_key(&offset, |site| site.offset) {
-        return Some(sites[row].callee);
+    if let Some(site) = cfg.call_at(block, offset) {
+        return Some(site.callee);
     }
     let is_last = cfg.instructions_in(block).last()?.offset - block.offset == offset;
     (is_last && block.exit == Exit::Table).then_some(Callee::Indirect)

@@ -1,6 +1,7 @@
 //! An owner's word on what a function has become, which no stage or vote may overturn.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -8,10 +9,10 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer};
 
 use crate::binary::Binary;
-use crate::names::lookup;
+use crate::names::{self, lookup};
 use crate::profile::Profile;
 use crate::support::yaml::{self, Lines};
-use crate::support::{Problem, files};
+use crate::support::{Problem, files, sorted_set};
 use crate::tables::{NewFn, OldFn};
 
 /// About 10,000 entries.
@@ -111,19 +112,41 @@ struct Side<'a> {
     what: &'static str,
     all: Vec<(&'a str, u32)>,
     by_name: FxHashMap<&'a str, u32>,
+    /// By symbol, and by the last word of the plain name. Demangling is slow, so it waits for an entry that needs it.
+    by_word: OnceCell<FxHashMap<String, Vec<(&'a str, u32)>>>,
 }
 
 impl<'a> Side<'a> {
     fn new(what: &'static str, names: impl Iterator<Item = &'a str>) -> Self {
         let all: Vec<_> = names.zip(0..).collect();
-        Self { what, by_name: all.iter().copied().collect(), all }
+        Self { what, by_name: all.iter().copied().collect(), all, by_word: OnceCell::new() }
+    }
+
+    /// All that the name could mean, and more.
+    fn candidates(&self, name: &str) -> &[(&'a str, u32)] {
+        let word = lookup::last_word(name);
+        if word.is_empty() || word.contains("operator") || word.contains('{') {
+            return &self.all;
+        }
+        let by_word = self.by_word.get_or_init(|| {
+            let words = |name| {
+                sorted_set(vec![names::symbol(name).to_owned(), lookup::last_word(&names::base(name)).to_owned()])
+            };
+            let mut by_word = FxHashMap::<_, Vec<_>>::default();
+            for (word, &function) in self.all.iter().flat_map(|it| words(it.0).into_iter().map(move |word| (word, it)))
+            {
+                by_word.entry(word).or_default().push(function);
+            }
+            by_word
+        });
+        by_word.get(word).map_or(&[], Vec::as_slice)
     }
 
     fn find(&self, name: &str) -> Result<u32, Problem> {
         if let Some(&row) = self.by_name.get(name) {
             return Ok(row);
         }
-        match &lookup::meant(name, &self.all)[..] {
+        match &lookup::meant(name, self.candidates(name))[..] {
             [(_, row)] => Ok(*row),
             [] => {
                 let cause = format!("this override matches nothing, since {} has no function `{name}`", self.what);

@@ -66,6 +66,7 @@ sections! {
         least_loop_share as f64, source_cases as f64, case_error,
         anchor as f64, ceiling as f64, most_trips as f64];
     output: Output [least_guessed_share as f64, least_sampled_count as f64, sure_confidence, loose_doubt,
+        outrunning_calls as f64,
         most_loss_per_gain];
     ledger: Ledger [strong_confidence, foreign_floor as f64, foreign_per_lost_name as f64, harm_with_pgo as f64,
         harm_with_pgo_from_clock as f64];

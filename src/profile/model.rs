@@ -168,6 +168,12 @@ impl BlockProfile {
     }
 }
 
+/// Those of a block's calls, which are sorted by offset, that are made at this one.
+pub(crate) fn calls_at(calls: &[Call], offset: u32) -> &[Call] {
+    let rest = &calls[calls.partition_point(|call| call.offset < offset)..];
+    &rest[..rest.partition_point(|call| call.offset == offset)]
+}
+
 pub(crate) fn block_weight(samples: u64, successors: &[Edge], calls: &[Call]) -> u64 {
     let branches = successors.iter().map(|edge| edge.count);
     branches.chain(calls.iter().map(|call| call.count)).fold(samples, u64::saturating_add)

@@ -83,7 +83,7 @@ pub fn carry(new: &NewFunctions, source: &Source, settings: Settings) -> Result<
     });
     old_binary.into_iter().chain([new.binary]).for_each(Binary::release_pages);
     let aligned = evidence::share_aligned(old, &transfers, &alignments);
-    let build = evidence::signs_of_pgo(new, &known, aligned as f32, &model.layout);
+    let build = evidence::signs_of_pgo(new, &transfers, &known, aligned as f32, &model.layout);
     let by_line = phase("count source lines", || SourceLines::prepare(old, &transfers, &alignments, aligned));
     let lack_of_lines = evidence::lack_of_lines(old, aligned).filter(|_| by_line.is_none() && !is_fresh);
     let lines = phase("align source lines", || by_line.as_ref().map(|by_line| SourceLines::new(by_line, new)));
@@ -165,7 +165,8 @@ fn learn_from_clock(solver: &mut Solver, transfers: &[Transfer], alignments: &[A
         history[transfer.new].get_or_insert_default().entries += entries;
         known.extend(branches);
     }
-    sources.build = evidence::signs_of_pgo(sources.new, &known, sources.build.aligned, &sources.model.layout);
+    sources.build =
+        evidence::signs_of_pgo(sources.new, transfers, &known, sources.build.aligned, &sources.model.layout);
     sources.prior = Prior::learn(sources.new, history, known, &sources.model.prior);
 }
 

@@ -1,14 +1,14 @@
 //! Takes one function from its alignment to its counts, and new functions from their callers to theirs.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use crate::align::Aligner;
 use crate::evidence::{Combiner, Readings, Sources, clock};
-use crate::infer;
 use crate::output::{self, Assembly, Carried, Solved, Written};
 use crate::profile::{FunctionProfile, Kind};
 use crate::tables::*;
+use crate::{infer, names};
 
 /// How many calls deep new code is followed.
 const GUESS_DEPTH: usize = 8;
@@ -26,7 +26,7 @@ impl Solver<'_, '_> {
     fn solve<'s>(&'s self, map: &'s BlockMap, entries: f64) -> Solved<'s> {
         let Aligner { old, callees, model, .. } = self.aligner;
         let edge_map = self.aligner.edge_map(map, entries);
-        let readings = &Readings::new(&self.sources, &map.new);
+        let readings = &Readings::new(&self.sources, map);
         let evidence = self.sources.gather(map, &edge_map, readings, entries);
         let fitted = infer::fit(&map.new, &evidence, &model.costs);
         let combiner = Combiner::new((&self.sources, readings), map, &edge_map, &evidence, &fitted);
@@ -45,12 +45,8 @@ impl Solver<'_, '_> {
     /// What a function's clock samples say by themselves: its entries, and which way its branches go.
     pub fn first_look(&self, transfer: &Transfer, alignment: &Alignment) -> (f64, Vec<KnownBranch>) {
         let look = |map: &BlockMap| {
-            let evidence = self.sources.gather(
-                map,
-                &self.aligner.edge_map(map, 0.0),
-                &Readings::new(&self.sources, &map.new),
-                0.0,
-            );
+            let evidence =
+                self.sources.gather(map, &self.aligner.edge_map(map, 0.0), &Readings::new(&self.sources, map), 0.0);
             let fitted = infer::fit(&map.new, &evidence, &self.aligner.model.costs);
             let entries = fitted.entries.max(evidence.nodes[map.new.entry].pool.rate());
             (entries, clock::known_branches(&map.new, &evidence, &fitted))
@@ -93,11 +89,21 @@ impl Solver<'_, '_> {
     pub fn guess_callees(&self, assembly: &mut Assembly) -> f64 {
         let Aligner { old, new: functions, model, .. } = self.aligner;
         let has_counts = |it: &FunctionProfile| it.entries > 0 || it.blocks.iter().any(|block| block.weight() > 0);
-        let known: FxHashSet<_> =
-            assembly.0.iter().filter(|(_, it)| has_counts(&it.counts)).map(|(&new, _)| new).collect();
-        let is_new = |new: &NewFn| !known.contains(new) && !functions.function(*new).is_plt_stub;
-        let if_new = |callee: NewFn| Some(functions.target[callee]).filter(is_new);
-        let (mut wave, mut guessed) = (output::arrivals(assembly.0.iter(), if_new), 0.0);
+        let known = assembly.0.iter().filter(|(_, it)| has_counts(&it.counts));
+        let mut known: FxHashMap<_, _> = known.map(|(&new, it)| (new, (it.counts.entries, 0u64))).collect();
+        let target = |callee: NewFn| Some(functions.target[callee]).filter(|&it| !functions.function(it).is_plt_stub);
+        // Calls far beyond a function's own entries come from code that had it inlined, and its counts do not speak for those.
+        let mut unaccounted = |(new, calls): (NewFn, u64)| {
+            let Some((entries, called)) = known.get_mut(&new) else { return Some((new, calls)) };
+            *called = called.saturating_add(calls);
+            let least = model.output.outrunning_calls * *entries as f64 + output::least_guess(old, model);
+            let is_whole = || {
+                functions.cfg(new).is_some_and(|it| it.is_simple) && !names::is_fragment(&functions.function(new).name)
+            };
+            let is_outrun = *called as f64 > least && is_whole();
+            is_outrun.then(|| (new, *called - std::mem::replace(entries, *called)))
+        };
+        let (mut calls, mut guessed) = (output::arrivals(assembly.0.iter(), target), 0.0);
         for depth in 1..=GUESS_DEPTH {
             let guess = |(new, entries): (NewFn, u64)| {
                 let cfg = functions.cfg(new);
@@ -114,8 +120,9 @@ impl Solver<'_, '_> {
                 }
                 (new, FunctionProfile::entered(entries, cfg).into())
             };
+            let wave: Vec<_> = calls.into_iter().filter_map(&mut unaccounted).collect();
             let guesses: Vec<_> = wave.into_par_iter().map(guess).collect();
-            wave = output::arrivals(guesses.iter().map(|(new, profile)| (new, profile)), if_new);
+            calls = output::arrivals(guesses.iter().map(|(new, profile)| (new, profile)), target);
             guessed += guesses.iter().map(|(_, profile)| profile.counts.weight(Kind::Branches) as f64).sum::<f64>();
             assembly.add(guesses, 1.0);
         }

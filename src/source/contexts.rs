@@ -31,8 +31,15 @@ impl Context {
         let is_usable = |instance: &Instance| {
             if must_have_run { instance.runs > 0.0 } else { counts.function(instance).flow.is_counted }
         };
-        let (mut sharing, mut shared_depth) = (&counts.instances[line as usize][..], 0);
-        for wanted in new.callers(site).map(Some) {
+        let mut sharing = &counts.instances[line as usize][..];
+        // They are sorted, so the calls that the first and the last share with the site are shared by all.
+        let in_common = |instance: &Instance| {
+            let both = counts.function(instance).code.callers(instance.site).zip(new.callers(site));
+            both.take_while(|(ours, theirs)| ours.is_some() && ours == theirs).count()
+        };
+        let ends = sharing.first().zip(sharing.last()).filter(|_| sharing.iter().any(is_usable));
+        let mut shared_depth = ends.map_or(0, |(first, last)| in_common(first).min(in_common(last)));
+        for wanted in new.callers(site).skip(shared_depth).map(Some) {
             let rest = &sharing[sharing.partition_point(|instance| caller(instance, shared_depth) < wanted)..];
             let deeper = &rest[..rest.partition_point(|instance| caller(instance, shared_depth) == wanted)];
             if wanted == Some(None) || !deeper.iter().any(is_usable) {

@@ -8,9 +8,10 @@ use super::dominators::Dominators;
 use super::drift::LineTable;
 use super::features::Described;
 use super::flow::{self, Flow};
-use super::graph::{Part, SourceGraph};
+use super::graph::{Part, SourceGraph, Step};
 use crate::binary::{Binary, FuncId};
 use crate::profile::{FunctionProfile, Profile};
+use crate::support::Ragged;
 
 /// How often each line ran in each inline context, and how often control went from one to another.
 pub struct SourceCounts {
@@ -29,6 +30,8 @@ pub(super) struct Counted {
     dominators: Dominators,
     /// For each site the nodes that have code of it, each before those that it dominates.
     nodes: Vec<Vec<u32>>,
+    /// For each site its steps in those nodes, in the same order: each node with the step's row.
+    steps: Ragged<u32, (u32, u32)>,
 }
 
 /// A line in one inline context of one old function.
@@ -102,7 +105,7 @@ impl Counted {
         let dominators = Dominators::of(&code.graph, &code.predecessors);
         let mut order: Vec<u32> = (0..code.graph.nodes.len() as u32).collect();
         order.sort_unstable_by_key(|&node| dominators.position(node));
-        let mut nodes = vec![Vec::new(); code.graph.sites.len()];
+        let (mut nodes, mut steps) = (vec![Vec::new(); code.graph.sites.len()], Vec::new());
         for node in order {
             for step in code.graph.steps_of(node).iter().filter(|step| step.part != Part::Copy) {
                 if let Some(site) = step.site
@@ -111,12 +114,26 @@ impl Counted {
                     nodes[site as usize].push(node);
                 }
             }
+            for row in code.graph.nodes[node as usize].steps.clone() {
+                let site =
+                    code.graph.steps[row as usize].site.filter(|&site| nodes[site as usize].last() == Some(&node));
+                steps.extend(site.map(|site| (site, (node, row))));
+            }
         }
-        Self { code, flow, dominators, nodes }
+        let steps = Ragged::group(nodes.len(), steps.iter().copied());
+        Self { code, flow, dominators, nodes, steps }
     }
 
     pub fn nodes_of(&self, site: u32) -> &[u32] {
         &self.nodes[site as usize]
+    }
+
+    /// Those of [`Self::nodes_of`] in which the site has such a step.
+    pub fn nodes_with(&self, site: u32, is_wanted: impl Fn(&Step) -> bool) -> Vec<u32> {
+        let wanted = self.steps.of(site).iter().filter(|&&(_, row)| is_wanted(&self.code.graph.steps[row as usize]));
+        let mut nodes: Vec<u32> = wanted.map(|&(node, _)| node).collect();
+        nodes.dedup();
+        nodes
     }
 
     /// How often code ran that is spread over these nodes, which are in the order of [`Self::nodes_of`].
@@ -127,10 +144,7 @@ impl Counted {
 
     /// How often a call on this site's line was made, whether it was inlined or not.
     pub fn calls(&self, site: u32, callee: u32) -> f64 {
-        let makes_call = |node: &u32| {
-            self.code.graph.steps_of(*node).iter().any(|step| (step.site, step.callee) == (Some(site), Some(callee)))
-        };
-        let nodes: Vec<u32> = self.nodes_of(site).iter().copied().filter(makes_call).collect();
+        let nodes = self.nodes_with(site, |step| step.callee == Some(callee));
         self.copies(&nodes).map(|copy| self.flow.nodes[copy[0] as usize]).sum()
     }
 

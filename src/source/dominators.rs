@@ -8,7 +8,8 @@ use super::graph::SourceGraph;
 pub struct Dominators(Vec<Range<u32>>);
 
 impl Dominators {
-    /// By the iterative algorithm of Cooper, Harvey and Kennedy, below a root that leads to every entry.
+    /// By one pass of Cooper, Harvey and Kennedy's algorithm, below a root that leads to every entry. Back edges are left
+    /// out, which is exact unless a loop has several entries.
     pub fn of(graph: &SourceGraph, predecessors: &[Vec<u32>]) -> Self {
         let (order, is_start) = postorder(graph);
         let root = order.len();
@@ -17,33 +18,29 @@ impl Dominators {
             rank[node as usize] = at;
         }
         // By rank. A dominator ranks higher than the nodes below it.
-        let mut parents: Vec<Option<usize>> = vec![None; root];
-        let mut has_changed = true;
-        while std::mem::take(&mut has_changed) {
-            for (at, &node) in order.iter().enumerate().rev() {
-                let mut common = is_start[node as usize].then_some(root);
-                for mut other in predecessors[node as usize].iter().map(|&from| rank[from as usize]) {
-                    if parents[other].is_none() {
-                        continue;
-                    }
-                    let mut own = common.unwrap_or(other);
-                    while own != other {
-                        let lower = if own < other { &mut own } else { &mut other };
-                        *lower = parents[*lower].unwrap_or(root);
-                    }
-                    common = Some(own);
+        let (mut parents, mut earlier) = (vec![root; root], Vec::new());
+        for (at, &node) in order.iter().enumerate().rev() {
+            earlier
+                .extend(predecessors[node as usize].iter().map(|&from| rank[from as usize]).filter(|&from| from > at));
+            // The deepest first, so that one climb passes them all.
+            earlier.sort_unstable();
+            let common = earlier.drain(..).reduce(|mut own, mut other| {
+                while own != other {
+                    let lower = if own < other { &mut own } else { &mut other };
+                    *lower = parents[*lower];
                 }
-                has_changed |= std::mem::replace(&mut parents[at], common) != common;
-            }
+                own
+            });
+            parents[at] = common.filter(|_| !is_start[node as usize]).unwrap_or(root);
         }
 
         let mut sizes = vec![1; root + 1];
         for at in 0..root {
-            sizes[parents[at].unwrap_or(root)] += sizes[at];
+            sizes[parents[at]] += sizes[at];
         }
         let (mut spans, mut next) = (vec![0..0; root], vec![0; root + 1]);
         for at in (0..root).rev() {
-            let parent = parents[at].unwrap_or(root);
+            let parent = parents[at];
             let start = next[parent];
             (next[parent], next[at]) = (start + sizes[at], start + 1);
             spans[order[at] as usize] = start..start + sizes[at];

@@ -26,6 +26,8 @@ const TEST_DECAY: f32 = 0.7;
 const PAST_WORK: f32 = 0.53;
 const PAST_BRANCH: f32 = 0.6;
 const FAINTEST: f32 = 0.08;
+/// A longer block is known by its two ends.
+const STEPS_PER_END: usize = 64;
 /// No arm is followed through more blocks.
 const ARM_BLOCKS: usize = 12;
 
@@ -131,8 +133,9 @@ impl Described {
 
     pub fn block(&self, node: u32) -> &Features {
         self.blocks[node as usize].get_or_init(|| {
-            let mut weights = Vec::new();
-            for step in self.graph.steps_of(node) {
+            let (mut weights, steps) = (Vec::new(), self.graph.steps_of(node));
+            let (first, rest) = steps.split_at(steps.len().min(STEPS_PER_END));
+            for step in first.iter().chain(&rest[rest.len().saturating_sub(STEPS_PER_END)..]) {
                 self.add_step(step, 1.0, &mut weights);
             }
             Features::collect(weights)

@@ -131,7 +131,9 @@ impl Arrivals {
 fn advance(old: &Counted, front: &[(u32, f64)]) -> Vec<(u32, f64)> {
     let mut reached: Vec<(u32, f64)> = Vec::new();
     for &(node, count) in front.iter().filter(|&&(_, count)| count > 0.0) {
-        for row in rows(&old.code.graph.nodes[node as usize].edges).filter(|&row| old.flow.edges[row] > 0.0) {
+        for row in
+            rows(&old.code.graph.nodes[node as usize].edges).take(WIDEST_FRONT).filter(|&row| old.flow.edges[row] > 0.0)
+        {
             reached.push((old.code.graph.edges[row], count * old.flow.edges[row] / old.flow.nodes[node as usize]));
         }
     }

@@ -132,9 +132,7 @@ impl<'a> Counter<'a> {
         let mut has_column = false;
         for instance in &context.instances {
             let old = target.counts.function(instance);
-            let is_here = |step: &Step| (step.site, step.column) == (Some(instance.site), column);
-            let nodes = old.nodes_of(instance.site).iter().copied();
-            let here: Vec<u32> = nodes.filter(|&node| old.code.graph.steps_of(node).iter().any(is_here)).collect();
+            let here = old.nodes_with(instance.site, |step| step.column == column);
             has_column |= !here.is_empty();
             runs += if here.is_empty() { instance.runs } else { old.runs(&here) };
         }

@@ -11,6 +11,8 @@ use crate::binary::FuncId;
 
 /// How many frames a function pointer may be handed down. Lua's protected calls hand one through three.
 const CALLBACK_REACH: usize = 5;
+/// The functions and jumps that are looked at for one gap. Where tail calls lead to more, it stays ambiguous.
+const MOST_VISITS: usize = 4096;
 
 /// In rising order of doubt.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -130,9 +132,17 @@ impl<'a> Inferrer<'a> {
     fn paths(&mut self, call: u64, callbacks: &[Node], inner: FuncId) -> Filling {
         let (start, goal, options) = (Node::Site(call), Node::Function(inner), self.options);
         let find = |successors: &mut dyn FnMut(Node) -> Vec<Node>| {
-            let next =
-                |node| if node == start && !callbacks.is_empty() { callbacks.to_vec() } else { successors(node) };
-            survey(start, goal, next).filter(|stops| stops.len() / 2 - 1 <= options.max_depth)
+            let mut visits = 0;
+            let next = |node| {
+                visits += 1;
+                match visits {
+                    MOST_VISITS.. => Vec::new(),
+                    _ if node == start && !callbacks.is_empty() => callbacks.to_vec(),
+                    _ => successors(node),
+                }
+            };
+            let stops = survey(start, goal, next);
+            stops.filter(|stops| visits < MOST_VISITS && stops.len() / 2 - 1 <= options.max_depth)
         };
         if (options.uses(Evidence::UniquePath) || options.uses(Evidence::SharedFrames))
             && let Some(stops) = find(&mut |node| self.graph.sampled(node))

@@ -75,6 +75,7 @@ impl<'a, Function: Id> Counts<'a, Function> {
                 counts.unused.push(&block.unused);
                 counts.successors.push(block.successors.iter().copied());
                 counts.calls.push(block.calls.iter().copied());
+                counts.calls.of_mut(counts.hash.len() as u32 - 1).sort_by_key(|call| call.offset);
             }
         }
         counts

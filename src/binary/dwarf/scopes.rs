@@ -17,6 +17,8 @@ pub type Subprograms = Vec<(Range<u64>, UnitOffset)>;
 
 /// From a copy to its abstract instance to its declaration is two steps. The limit ends a cycle in damaged data.
 const MAX_ORIGINS: usize = 8;
+/// Code that is inlined deeper counts as part of the frame at this depth, since each line costs the length of its chain.
+const DEEPEST_INLINING: usize = 64;
 
 fn subprogram<'a>(units: &Units<'a>, lazy: &LazyUnit<'a>, unit: &Unit<'a>, address: u64) -> Option<UnitOffset> {
     let subprograms = lazy.subprograms.get_or_init(|| {
@@ -161,7 +163,7 @@ fn collect_calls<'a>(
         while enclosing.pop_if(|(outer, _)| *outer >= depth).is_some() {}
         match (abbreviation.tag(), enclosing.last().map_or(Some(0), |&(_, frame)| frame)) {
             (gimli::DW_TAG_subprogram, _) => enclosing.push((depth, None)),
-            (gimli::DW_TAG_inlined_subroutine, Some(parent)) => {
+            (gimli::DW_TAG_inlined_subroutine, Some(parent)) if enclosing.len() < DEEPEST_INLINING => {
                 ahead.read_entry(&mut entry)?;
                 let (frame, known_spans) = (frames.len() as u32, spans.len());
                 let offset = |address: u64| address.saturating_sub(function.address).min(function.size.into()) as u32;

@@ -13,6 +13,8 @@ use crate::tables::features::token;
 use crate::tables::{KnownBranch, NewFn, NewFunctions, probability};
 
 const SLOTS: usize = 1 << 15;
+/// One pass leaves the model at the mercy of the order.
+const PASSES: usize = 2;
 /// An example that is this well known already is skipped.
 const LEAST_ERROR: f32 = 0.02;
 /// Only the hottest branches are learnt from, so that the time that it takes is bounded.
@@ -48,7 +50,8 @@ impl<'a> Prior<'a> {
         let mut order: Vec<_> = known.iter().map(|each| token((each.function, each.block))).zip(0u32..).collect();
         order.sort_unstable();
         let mut squares = vec![rules.damping; SLOTS];
-        for (features, by_rules, taken, weight) in order.iter().filter_map(|&(_, at)| examples[at as usize].as_ref()) {
+        let passes = std::iter::repeat_n(&order, PASSES).flatten();
+        for (features, by_rules, taken, weight) in passes.filter_map(|&(_, at)| examples[at as usize].as_ref()) {
             let error = weight * (taken - probability(by_rules + prior.learnt(features)));
             if error.abs() < LEAST_ERROR {
                 continue;

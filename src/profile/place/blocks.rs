@@ -119,7 +119,7 @@ impl<'a> Counts<'a> {
         if is_last && block.exit == Exit::Return {
             return Fit::Kept;
         }
-        let site = self.cfg.calls_in(block).iter().find(|site| block.offset + site.offset == record.from.offset);
+        let site = self.cfg.call_at(block, record.from.offset - block.offset);
         let is_table_jump = is_last && block.exit == Exit::Table;
         if record.to.name == record.from.name {
             let is_recursive = record.to.offset == 0 && site.is_some();

@@ -148,7 +148,7 @@ fn ends_in_indirect_jump(block: &Block) -> bool {
 fn has_shape(counts: &BlockProfile, cfg: &Cfg, order: Option<&[u32]>) -> bool {
     let block = &cfg.blocks[in_layout(counts.index, order) as usize];
     let has_edge = |target: u32| cfg.successors(block).contains(&in_layout(target, order));
-    let has_call = |offset: u32| cfg.calls_in(block).iter().any(|site| site.offset == offset);
+    let has_call = |offset: u32| cfg.call_at(block, offset).is_some();
     let has_offset = counts.hash.0 == 0 || counts.hash.offset() == block.hash.offset();
     has_offset
         && (ends_in_indirect_jump(block)
@@ -165,7 +165,7 @@ fn restate_block(counts: &mut BlockProfile, cfg: &Cfg, order: Option<&[u32]>) {
         edge.target = in_layout(edge.target, order);
     }
     for call in &mut counts.calls {
-        let site = cfg.calls_in(block).iter().find(|site| site.offset == call.offset);
+        let site = cfg.call_at(block, call.offset);
         if let Some(Callee::Direct { function, entry }) = site.map(|site| site.callee) {
             (call.callee, call.entry) = (function.0 + 1, entry);
         }

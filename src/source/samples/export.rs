@@ -188,7 +188,7 @@ impl Exporter<'_> {
     ) {
         let counted = listed.map_or(&[][..], |listed| &listed.calls);
         for site in cfg.calls_in(block) {
-            let counted = counted.iter().filter(|call| call.offset == site.offset && call.entry == 0);
+            let counted = crate::profile::calls_at(counted, site.offset).iter().filter(|call| call.entry == 0);
             let calls: Vec<(FuncId, f64)> = match site.callee {
                 Callee::Direct { function, entry: 0 } if self.kind == Kind::Samples => vec![(function, runs)],
                 Callee::Direct { function, .. } => counted.map(|call| (function, call.count as f64)).collect(),

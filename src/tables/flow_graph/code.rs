@@ -143,7 +143,7 @@ impl Sources {
     fn calls_around(&self, row: usize) -> impl Iterator<Item = Location> {
         let frame = |index: u32| &self.lines.frames[index as usize];
         let frames = std::iter::successors(Some(frame(self.lines.rows[row].frame)), move |each| each.parent.map(frame));
-        frames.take(64).filter_map(|each| {
+        frames.filter_map(|each| {
             Some(Location {
                 source: self.tokens[each.parent? as usize],
                 line: each.call_line,

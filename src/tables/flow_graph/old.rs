@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::code::Detail;
 use super::graph::{Direction, Edge, FlowGraph, Instance, Node, Side, Site};
 use crate::binary::{CallSite, Cfg, rows};
-use crate::profile::{Call, Kind};
+use crate::profile::{Call, Kind, calls_at};
 use crate::support::{Id, sorted_set};
 use crate::tables::callee_map::CalleeMap;
 use crate::tables::counts::BlockCounts;
@@ -180,7 +180,7 @@ impl<'a> FlowGraph<'a, Old> {
             Site { offset, code, is_inlined: false, recorded: calls, target: SiteCounts { count } }
         };
         let recorded = || listed.into_iter().flat_map(BlockCounts::call_sites);
-        let recorded_at = |offset| recorded().find(|calls| calls[0].offset == offset).unwrap_or(&[]);
+        let recorded_at = |offset| calls_at(listed.map_or(&[], |listed| listed.calls), offset);
         match code {
             Some(code) => self.sites.extend(code.iter().map(|it| site(it.offset, Some(it), recorded_at(it.offset)))),
             None => self.sites.extend(recorded().map(|calls| site(calls[0].offset, None, calls))),
