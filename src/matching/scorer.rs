@@ -7,13 +7,13 @@ use rayon::prelude::*;
 use super::buckets::{self, Buckets, Pairs};
 use super::options::MatchOptions;
 use crate::support::Column;
-use crate::tables::{Fingerprints, Matches, NewFn, NewFunctions, OldFn, OldFunctions};
+use crate::tables::{Fid, Fingerprints, Matches, NewFn, NewFunctions, OldFn, OldFunctions};
 use crate::{model, names};
 
-/// Decoding candidates is most of the time that matching takes. So a function is looked for under other names only so
-/// many rows around its old place: tens for a ten-thousandth of the weight, and everywhere for a hundredth.
+/// Decoding candidates is most of the time that matching takes. So a function is looked for under other names only among its
+/// callers' new callees, and so many rows around its old place: a hundred for a thousandth of the weight.
 fn reach(share: f64) -> i64 {
-    (4.0 + 3e3 * share.sqrt() + 1e9 * share * share) as i64
+    (4.0 + 3e3 * share.sqrt() + 2e6 * share * share) as i64
 }
 
 pub struct Scorer<'a> {
@@ -85,6 +85,13 @@ impl Scorer<'_> {
             missing.sort_unstable();
             matches.anchors.undisturbed(&missing).for_each(|rows| wanted.as_mut_slice()[rows].fill(0));
         }
+        for (caller, new) in matches.pairs() {
+            let callees = self.old.counts.calls(caller).filter_map(|call| self.old.find(Fid(call.callee)));
+            let lost = callees.filter(|&callee| matches.get(callee).is_none());
+            if let Some(classes) = lost.map(|callee| self.size_classes(callee)).reduce(|a, b| a | b) {
+                self.prints.of_new(new).callees.iter().for_each(|&callee| wanted[callee] |= classes);
+            }
+        }
         let is_open = |&new: &NewFn| wanted[new] >> size_class(self.new.function(new).size) & 1 == 1;
         let open: Vec<_> = matches.unmatched_new().filter(is_open).collect();
         let is_new = |&new: &NewFn| !self.prints.is_preexisting(new) && self.prints.of_new(new).block_count > 0;
@@ -96,7 +103,7 @@ impl Scorer<'_> {
         let (rows, mut everywhere) = (self.new.target.len(), 0);
         let mut wanted = Column::filled(0, rows);
         for old in matches.unmatched_old() {
-            let classes = self.old.size(old).map_or(u64::MAX, |size| 0b111 << (size_class(size.bytes) - 1));
+            let classes = self.size_classes(old);
             let reach = reach(self.old.weight[old] / self.old.total_weight);
             if self.old.is_outlined() || self.old.total_weight == 0.0 {
                 everywhere |= classes;
@@ -109,6 +116,10 @@ impl Scorer<'_> {
         }
         wanted.iter_mut().for_each(|wanted| *wanted |= everywhere);
         wanted
+    }
+
+    fn size_classes(&self, old: OldFn) -> u64 {
+        self.old.size(old).map_or(u64::MAX, |size| 0b111 << (size_class(size.bytes) - 1))
     }
 }
 
