@@ -192,6 +192,7 @@ inlining:
 layout:
   least_jumps_back: 0.47 # of its unconditional jumps
   most_padding: 0.16 # no-ops for each conditional branch
+  least_fall_throughs: 0.76 # of its forward branches that ran
 
 # Branch probabilities where no old count reaches.
 prior:
@@ -278,6 +279,7 @@ output:
   sure_confidence: 0.9 # a count on a block paired this surely is kept however small
   loose_doubt: 0.3 # the part of the least share that holds for source lines and offsets
   outrunning_calls: 4.0 # times its entries, beyond which a function gets guessed counts for the rest of its calls
+  least_aligned_for_calls: 0.75 # the share of the weight that must be aligned for calls to be believed so far
   most_loss_per_gain: 1.1 # beyond this, a function of a PGO build keeps its layout
 
 # Buckets and the verdict.
@@ -287,7 +289,8 @@ ledger:
   foreign_floor: 0.03
   foreign_per_lost_name: 0.5
   # From these expected losses on, harm to a PGO build is about as likely as any gain.
-  harm_with_pgo: 0.75
+  harm_with_pgo: 0.7
+  harm_with_first_pgo: 0.5 # from a build without PGO, with no source lines
   harm_with_pgo_from_clock: 0.95
 
 # The trainer writes all that follows, from pairs of: brotli clang cmark duckdb janet jq leveldb lmdb lua luau pcre2 postgres pugixml pulldown python quickjs re2 ripgrep sqlite toml treesitter webp zstd.

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use crate::binary::{Architecture, Cfg, Exit, Role};
 use crate::model;
-use crate::tables::{Build, KnownBranch, NewFunctions, Transfer};
+use crate::tables::{BlockCounts, Build, KnownBranch, NewFunctions, OldFunctions, Transfer};
 
 const FUNCTIONS_ASKED: usize = 256;
 /// In bytes. Shorter functions have no layout to speak of, and longer ones would drown the rest.
@@ -42,7 +42,18 @@ pub fn signs_of_pgo(
         jumps_back,
         leans_to_layout: (falls_through - 0.7) * aligned,
         aligned,
+        follows_plain_build: false,
     }
+}
+
+/// Whether the profile's own branches fall through too seldom for a build whose compiler had one.
+pub fn was_plain(old: &OldFunctions, weights: &model::Layout) -> bool {
+    let falls_through = |block: BlockCounts| match block.successors {
+        [taken, other] if taken.target > block.index => Some([u32::from(other.count >= taken.count), 1]),
+        _ => None,
+    };
+    let blocks = old.fid.ids().flat_map(|function| old.counts.blocks(function));
+    share(blocks.filter_map(falls_through).fold([0; 2], add), 0.7) < weights.least_fall_throughs
 }
 
 /// Jumps that go back, all jumps, no-ops and conditional branches.

@@ -17,7 +17,7 @@ mod source_lines;
 mod structure;
 
 pub use combine::{Combiner, Opinions};
-pub use compiler_layout::signs_of_pgo;
+pub use compiler_layout::{signs_of_pgo, was_plain};
 pub use gather::Sources;
 pub use history::summarise;
 pub use prior::Prior;

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::binary::FuncId;
 use crate::profile::scaled;
+use crate::tables::Build;
 use crate::tables::Method;
 
 /// Input weight by how it was carried. The four parts sum to the input's weight.
@@ -144,8 +145,7 @@ pub struct Ledger {
     pub(crate) recordings: Vec<Recording>,
     /// The share of the layout gain that this repair is expected to lose.
     pub(crate) forecast: f64,
-    /// Whether the compiler seems to have had a profile for the new binary.
-    pub(crate) is_of_pgo_build: bool,
+    pub(crate) build: Build,
 }
 
 /// What the verdict needs to know of an input, beside where its counts went.

@@ -82,10 +82,12 @@ pub(crate) fn judge(ledger: &Ledger) -> Judgement {
     let weights = &Model::current().ledger;
     let is_too_doubtful = if has_clock_samples {
         loss > weights.harm_with_pgo_from_clock || recorded < least
+    } else if ledger.build.follows_plain_build {
+        loss > weights.harm_with_first_pgo
     } else {
         loss > weights.harm_with_pgo
     };
-    let is_harmful = ledger.loss_or_harm() > 1.0 || ledger.is_of_pgo_build && is_too_doubtful;
+    let is_harmful = ledger.loss_or_harm() > 1.0 || ledger.build.is_pgo() && is_too_doubtful;
     Judgement { verdict, reason, foreign: foreign.map(|(source, _)| source), is_harmful }
 }
 
@@ -107,4 +109,15 @@ fn share_if_foreign(rows: &[FunctionMatch]) -> Option<f64> {
     let (sure, weights) = ((totals.exact + totals.matched) as f64 / totals.total() as f64, &Model::current().ledger);
     let unnamed = if all > 0.0 { 1.0 - named / all } else { 1.0 };
     (sure < weights.foreign_floor + weights.foreign_per_lost_name * unnamed * unnamed).then_some(sure)
+}
+
+#[test]
+fn the_loss_that_counts_as_harm_depends_on_the_build() {
+    use crate::tables::Build;
+    let is_harmful = |forecast, build| judge(&Ledger { forecast, build, ..Ledger::default() }).is_harmful;
+    let pgo = Build { has_profile: 1.0, ..Build::default() };
+    let builds = [Build::default(), pgo, Build { follows_plain_build: true, ..pgo }];
+    assert_eq!(builds.map(|build| is_harmful(0.3, build)), [false, false, false]);
+    assert_eq!(builds.map(|build| is_harmful(0.6, build)), [false, false, true]);
+    assert_eq!(builds.map(|build| is_harmful(0.9, build)), [false, true, true]);
 }

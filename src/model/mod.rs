@@ -53,7 +53,7 @@ sections! {
     inlining: Inlining [kept_confidence, anchor_confidence, least_found, unmatched_confidence, spare_blocks,
         blocks_per_unmatched, new_per_feature, profiled_floor, profiled_per_feature, unreached_floor,
         unreached_per_feature, hot_call, least_vouched as f64];
-    layout: Layout [least_jumps_back, most_padding];
+    layout: Layout [least_jumps_back, most_padding, least_fall_throughs];
     prior: Prior [dead_end, leaves_loop, taken, rate, damping, full_weight_log_count];
     evidence: Evidence [per_confidence, duplicate, caution];
     callees: Callees [unprofiled, cold, new, excess, excess_factor as f64, entry_only_missing,
@@ -66,10 +66,10 @@ sections! {
         least_loop_share as f64, source_cases as f64, case_error,
         anchor as f64, ceiling as f64, most_trips as f64];
     output: Output [least_guessed_share as f64, least_sampled_count as f64, sure_confidence, loose_doubt,
-        outrunning_calls as f64,
+        outrunning_calls as f64, least_aligned_for_calls,
         most_loss_per_gain];
     ledger: Ledger [strong_confidence, foreign_floor as f64, foreign_per_lost_name as f64, harm_with_pgo as f64,
-        harm_with_pgo_from_clock as f64];
+        harm_with_pgo_from_clock as f64, harm_with_first_pgo as f64];
     calibration: Calibration [power as f64, scale as f64];
     networks: Networks [branches as Network, samples as Network, forecast as Network, matches as Network];
 }

@@ -83,8 +83,9 @@ pub fn carry(new: &NewFunctions, source: &Source, settings: Settings) -> Result<
     });
     old_binary.into_iter().chain([new.binary]).for_each(Binary::release_pages);
     let aligned = evidence::share_aligned(old, &transfers, &alignments);
-    let build = evidence::signs_of_pgo(new, &transfers, &known, aligned as f32, &model.layout);
+    let mut build = evidence::signs_of_pgo(new, &transfers, &known, aligned as f32, &model.layout);
     let by_line = phase("count source lines", || SourceLines::prepare(old, &transfers, &alignments, aligned));
+    build.follows_plain_build = build.is_pgo() && by_line.is_none() && evidence::was_plain(old, &model.layout);
     let lack_of_lines = evidence::lack_of_lines(old, aligned).filter(|_| by_line.is_none() && !is_fresh);
     let lines = phase("align source lines", || by_line.as_ref().map(|by_line| SourceLines::new(by_line, new)));
 

@@ -92,6 +92,7 @@ impl Solver<'_, '_> {
         let known = assembly.0.iter().filter(|(_, it)| has_counts(&it.counts));
         let mut known: FxHashMap<_, _> = known.map(|(&new, it)| (new, (it.counts.entries, 0u64))).collect();
         let target = |callee: NewFn| Some(functions.target[callee]).filter(|&it| !functions.function(it).is_plt_stub);
+        let are_calls_sure = self.sources.build.aligned >= model.output.least_aligned_for_calls;
         // Calls far beyond a function's own entries come from code that had it inlined, and its counts do not speak for those.
         let mut unaccounted = |(new, calls): (NewFn, u64)| {
             let Some((entries, called)) = known.get_mut(&new) else { return Some((new, calls)) };
@@ -100,7 +101,7 @@ impl Solver<'_, '_> {
             let is_whole = || {
                 functions.cfg(new).is_some_and(|it| it.is_simple) && !names::is_fragment(&functions.function(new).name)
             };
-            let is_outrun = *called as f64 > least && is_whole();
+            let is_outrun = are_calls_sure && *called as f64 > least && is_whole();
             is_outrun.then(|| (new, *called - std::mem::replace(entries, *called)))
         };
         let (mut calls, mut guessed) = (output::arrivals(assembly.0.iter(), target), 0.0);

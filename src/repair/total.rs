@@ -119,7 +119,7 @@ impl Total {
                 ledger.totals().dropped_share(),
                 &model.calibration,
             );
-            ledger.is_of_pgo_build = build.is_pgo();
+            ledger.build = build;
         }
         let recorded = Some(ledger.recordings.iter().map(|it| it.recorded).fold(0, u64::saturating_add));
         let origin = origin.map(|origin| Origin { expected_loss: ledger.expected_loss(), recorded, ..origin });

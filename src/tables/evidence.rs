@@ -108,7 +108,7 @@ pub struct BlockFacts {
 }
 
 /// What the new binary shows of how it was compiled, and how near it is to the old one.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Build {
     /// From 0 to 1, how sure it is that the compiler had a profile.
     pub has_profile: f32,
@@ -118,6 +118,8 @@ pub struct Build {
     pub leans_to_layout: f32,
     /// The share of the old weight whose blocks were found in it.
     pub aligned: f32,
+    /// Whether the old build seems to have had no profile, and no source lines lead from it.
+    pub follows_plain_build: bool,
 }
 
 impl Build {

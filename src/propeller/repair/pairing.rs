@@ -131,8 +131,8 @@ impl<'a> Pairing<'a> {
         functions.append(&mut unplaced);
         let weight_written = placed.iter().map(|placed| account::weight(&placed.entry)).fold(0, u64::saturating_add);
         let inferred_share = self.ledger.weight_inferred as f64 / self.ledger.weight_written.max(1) as f64;
-        let (recordings, &Ledger { forecast, is_of_pgo_build, .. }) = (self.ledger.recordings.clone(), self.ledger);
+        let (recordings, &Ledger { forecast, build, .. }) = (self.ledger.recordings.clone(), self.ledger);
         let weight_inferred = (weight_written as f64 * inferred_share) as u64;
-        Ledger { functions, blocks, weight_written, weight_inferred, recordings, forecast, is_of_pgo_build }
+        Ledger { functions, blocks, weight_written, weight_inferred, recordings, forecast, build }
     }
 }

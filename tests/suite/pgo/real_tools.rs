@@ -170,3 +170,19 @@ fn llvms_other_profiles_and_builds_are_refused_by_name() {
     let messages = pgo("plain", "lines.prof").exits_with(0).stderr;
     assert!(String::from_utf8_lossy(&messages).contains("has no discriminators"));
 }
+
+#[test]
+#[ignore = "needs clang-22, lld-22, bolt-22 and libbolt-22-dev"]
+fn a_profile_of_very_deep_inlining_can_be_read_back() {
+    let level =
+        |at| format!("static inline __attribute__((always_inline)) void f{at}(void) {{\n v++; f{}();\n}}\n", at - 1);
+    let levels: String = (1..300).map(level).collect();
+    let folder = Folder::with_sources();
+    let main = "int main(void) { for (int i = 0; i < 2000; i++) f299(); }";
+    folder.write("deep.c", format!("volatile int v;\nstatic void f0(void) {{ v--; }}\n{levels}{main}"));
+    let build = "clang -O1 -g -fdebug-info-for-profiling -fuse-ld=lld -Wl,-q deep.c -o app
+        llvm-bolt app -instrument -instrumentation-file=$PWD/app.fdata -o counting; ./counting";
+    folder.shell(build).succeeds();
+    folder.write("first.prof", folder.pgo("--binary app --profile app.fdata").0);
+    assert!(folder.pgo("--binary app --profile first.prof").0.contains("f299:"));
+}

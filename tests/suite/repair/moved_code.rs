@@ -55,3 +55,16 @@ fn a_clone_takes_the_calls_that_now_go_to_it() {
     let [outcome, _] = edit.repairs();
     assert!(outcome.repair.ledger.functions.iter().any(|row| row.relation == Relation::Cloned));
 }
+
+#[test]
+fn a_function_is_entered_as_often_as_its_repaired_callers_call_it() {
+    let program = |hot: &str| {
+        format!(
+            "main {{ call a; test; je 99 out; call helper; out: ret }} a {{ {HELPER}; xor; {hot}; or; ret }}
+            helper {{ not; test; jne 40 end; bswap; end: ret }}"
+        )
+    };
+    for outcome in Edit::new(&program("sub"), &program("call helper")).repairs() {
+        assert!(outcome.entries("helper").abs_diff(1010) <= 10, "{}", outcome.entries("helper"));
+    }
+}

@@ -111,3 +111,24 @@ fn a_chain_of_repairs_carries_its_loss_forward_until_it_would_do_harm() {
     let (mut command, folder) = onto_router(&after(1.0));
     assert!(command.fails().contains("worse on") && !folder.path().join("out.yaml").exists());
 }
+
+#[test]
+fn a_few_clock_samples_are_refused_only_where_the_code_that_ran_shows_pgo() {
+    // A compiler with a profile moves rare code to the end, from where it jumps back.
+    let function = |name: &str, has_profile: bool| {
+        let rare = |at| format!("rare{at}: neg imul; jmp on{at};");
+        let inline = |at| if has_profile { String::new() } else { format!("jmp on{at}; rare{at}: neg imul;") };
+        let tests = (0..30).map(|at| format!("add xor; cmp {at}; je 1 rare{at}; {} on{at}: shl;", inline(at)));
+        let end: String = (0..30).filter(|_| has_profile).map(rare).collect();
+        format!("{name} {{ {} ret; {end} ret }}", tests.collect::<String>())
+    };
+    for has_profile in [false, true] {
+        let library: String = (0..20).map(|at| function(&format!("unused{at}"), !has_profile)).collect();
+        let program = format!("{} {} {library}", function("main", has_profile), function("other", has_profile));
+        let edit = crate::support::edit::Edit::with_runs(&program, &program, 1);
+        let samples = edit.folder.path().join("clock.fdata");
+        std::fs::write(&samples, "no_lbr cpu-clock:\n1 main 0 300\n1 other 0 200\n").unwrap();
+        let refusal = edit.repair_from(&samples, true, &Default::default()).repair.refusal();
+        assert_eq!(refusal.map(|it| it.code).as_deref(), has_profile.then_some("harmful"));
+    }
+}
