@@ -116,20 +116,41 @@ impl<'a> Fingerprints<'a> {
 
     /// Equal function hashes, or equal block counts where hashes cannot be compared, or branches at the same offsets.
     pub fn agree(&self, old: OldFn, new: NewFn) -> bool {
-        let Some(cfg) = self.new.cfg(new) else { return false };
         let end = |it: &Outline| Some(it.offset + it.length?);
         if self.old.outlines(old).iter().any(|it| it.length.is_some()) {
+            let Some(cfg) = self.new.cfg(new) else { return false };
             let ends: Vec<_> = outlines(cfg).filter_map(|it| end(&it)).collect();
             return self.old.outlines(old).iter().filter_map(end).all(|it| ends.binary_search(&it).is_ok());
         }
-        cfg.blocks.len() == self.old.block_count[old] as usize
-            && (!self.old.has_hash[old] || self.hashes(cfg).contains(&self.old.hash[old]))
+        self.new.cfg(new).is_some_and(|cfg| self.has_shape(old, cfg.blocks.len() as u32, || self.hashes(cfg)))
+    }
+
+    /// Like [`Self::agree`], but keeps no CFG: for the members of a family, of which most will stay unmatched.
+    pub fn agree_in_passing(&self, old: OldFn, new: NewFn) -> bool {
+        if self.old.is_outlined() {
+            return self.agree(old, new);
+        }
+        let print = self.of_new(new);
+        print.block_count > 0 && self.has_shape(old, print.block_count, || print.hashes)
+    }
+
+    fn has_shape(&self, old: OldFn, block_count: u32, hashes: impl FnOnce() -> [u64; 2]) -> bool {
+        block_count == self.old.block_count[old] && (!self.old.has_hash[old] || hashes().contains(&self.old.hash[old]))
     }
 
     /// The share of the old function's features that the new one has, by rarity.
     pub fn share(&self, old: OldFn, new: NewFn) -> f32 {
-        let features = &self.of_new(new).features;
-        self.of_old(old).iter().filter(|(token, _)| features.binary_search(token).is_ok()).map(|it| it.1).sum()
+        let (ours, theirs) = (self.of_old(old), &self.of_new(new).features);
+        if theirs.len() > 4 * ours.len() {
+            return ours.iter().filter(|(token, _)| theirs.binary_search(token).is_ok()).map(|it| it.1).sum();
+        }
+        // No step depends on a comparison, which the processor could not predict.
+        let (mut left, mut right, mut share) = (0, 0, 0.0);
+        while let (Some(&(token, weight)), Some(&other)) = (ours.get(left), theirs.get(right)) {
+            share += weight * f32::from(token == other);
+            (left, right) = (left + usize::from(token <= other), right + usize::from(other <= token));
+        }
+        share
     }
 
     /// The share of the old function's features that the new one has, less for a change in size and more for an equal

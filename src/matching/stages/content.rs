@@ -15,6 +15,8 @@ use crate::tables::{Matches, NewFn, OldFn};
 pub const FEWEST_FEATURES: usize = 8;
 const MANY_FEATURES: usize = 20;
 const CANDIDATES_TRIED: usize = 6;
+/// The share of the weight from which a tie is worth reading debug data for.
+const SOURCE_FROM: f64 = 0.0003;
 
 pub fn propose(scorer: &Scorer, matches: &Matches) -> Result<Proposal> {
     let prints = scorer.prints;
@@ -45,6 +47,7 @@ pub fn propose(scorer: &Scorer, matches: &Matches) -> Result<Proposal> {
 }
 
 fn share_source_file(scorer: &Scorer, old: OldFn, new: NewFn) -> bool {
-    let old_file = scorer.old.code(old).and_then(|(binary, id, _)| binary.source_file(id));
+    let code = scorer.old.code(old).filter(|_| scorer.old.weight[old] >= SOURCE_FROM * scorer.old.total_weight);
+    let old_file = code.and_then(|(binary, id, _)| binary.source_file(id));
     old_file.is_some() && old_file == scorer.new.binary.source_file(new.into())
 }

@@ -31,5 +31,5 @@ fn is_renumbered(scorer: &Scorer, old: OldFn, namesake: NewFn, family: &[NewFn])
         return false;
     }
     let to_beat = prints.share(old, namesake) + ROUNDING;
-    to_beat < 1.0 && twins.any(|&twin| prints.agree(old, twin) && prints.share(old, twin) > to_beat)
+    to_beat < 1.0 && twins.any(|&twin| prints.agree_in_passing(old, twin) && prints.share(old, twin) > to_beat)
 }
