@@ -211,6 +211,13 @@ evidence:
   duplicate: 0.618
   caution: 0.134 # log-odds against a guessed jump, which would undo the compiler's order
 
+# The confidence in a block's count by its source lines.
+lines:
+  per_agreement: 1.5 # times the share of its lines that agree, and each of these that holds
+  other_context: 0.3
+  copied: 0.5
+  cold: 0.3
+
 # What a unit of flow costs in unpaired code, for the calls that it makes. Contradicting a sure count costs 1.
 callees:
   unprofiled: 0.344
@@ -233,6 +240,7 @@ costs:
   rise: 0.4
   rise_of_cold_block: 1.26
   rise_of_cold_edge: 3.9
+  rise_of_lines: 0.5
   # In a sampled profile. Costs step up at two distances from a count, in standard errors.
   unsampled: 0.223
   last_sample: 0.632

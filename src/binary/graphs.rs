@@ -29,6 +29,11 @@ impl Binary {
         self.build_cfg(id).filter(|cfg| !cfg.is_skipped).map(Cow::Owned)
     }
 
+    /// For what [`Self::peek_cfg`] has built.
+    pub(crate) fn keep_cfg(&self, id: FuncId, cfg: Cfg) {
+        self.cfgs[id.index()].get_or_init(|| Some(Box::new(cfg)));
+    }
+
     /// Builds CFGs as another release would, to tell which wrote a profile.
     pub(crate) fn cfgs_as_of(&self, release: u32) -> impl Fn(FuncId) -> Option<Cfg> + Sync {
         let decoder = architectures::decoder(self.architecture(), release);

@@ -40,6 +40,9 @@ impl Sources<'_> {
             ..aligned::node(map, id)
         };
         let mut nodes = new.nodes.rows().map(node).collect();
+        if self.counting != Counting::SampledBlocks && !is_entry_only {
+            add_line_counts(new, readings, &mut nodes);
+        }
         let mut edges = self.edges(map, edge_map, readings, &mut nodes);
         if self.counting == Counting::SampledBlocks {
             clock::pool(map, &mut nodes, &mut edges);
@@ -110,6 +113,16 @@ impl Sources<'_> {
                 }
             }
         })
+    }
+}
+
+/// These draw flow into code that no paired block vouches for, such as a loop that was inlined in only one build.
+fn add_line_counts(graph: &FlowGraph<New>, readings: &Readings, nodes: &mut Column<NewNode, NodeEvidence>) {
+    for node in graph.instances[0].nodes() {
+        let known = &mut nodes[node];
+        let to_beat = known.observed.map_or(0.0, |paired| paired.confidence);
+        known.by_lines = readings.runs(node).filter(|runs| runs.confidence > to_beat);
+        known.is_reachable |= known.by_lines.is_some_and(|runs| runs.count > 0.0);
     }
 }
 

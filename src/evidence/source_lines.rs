@@ -6,7 +6,7 @@ use super::gather::Sources;
 use crate::binary::FuncId;
 use crate::source::{BlockReading, Reading, SourceCounts, SourceReader};
 use crate::support::Problem;
-use crate::tables::{Alignment, BlockMap, FlowGraph, New, NewFn, NewFunctions, NewNode, OldFunctions, Transfer};
+use crate::tables::*;
 
 /// Reading the source costs more than all else, so it is done at all only if this share of the profile's weight is in
 /// doubt, and for a function only if this share is in doubt there.
@@ -69,6 +69,11 @@ impl<'a> SourceLines<'a> {
         Self { reader: SourceReader::new(counts, new.binary, doubtful), doubtful: doubtful.clone() }
     }
 
+    /// How often a function is called now, by the old calls to it, inlined or not.
+    pub fn entries(&self, function: NewFn) -> Option<f64> {
+        self.reader.entries(function.into())
+    }
+
     /// `is_new` is for a function that has no old counterpart of its own.
     fn read(&self, function: NewFn, is_new: bool) -> Option<Reading> {
         if is_new || self.doubtful.binary_search(&function.into()).is_ok() {
@@ -98,6 +103,19 @@ impl<'a> Readings<'a> {
         let function = self.graph.instance_of(node).function;
         let read = || lines.read(function, self.is_guess || self.sources.prior.history[function].is_none());
         self.by_instance[own.instance as usize].get_or_init(read).as_ref()?.blocks.get(own.block as usize)
+    }
+
+    /// How often a block's lines ran, shared among its copies.
+    pub fn runs(&self, node: NewNode) -> Option<Observation> {
+        let (count, weights) = (self.of(node)?.count?, &self.sources.model.lines);
+        let doubts = [
+            (!count.shares_context, weights.other_context),
+            (count.copies > 1, weights.copied),
+            (count.runs == 0.0, weights.cold),
+        ];
+        let doubt: f32 = doubts.into_iter().filter_map(|(holds, factor)| holds.then_some(factor)).product();
+        let confidence = weights.per_agreement * count.agreement * doubt;
+        Some(Observation { count: count.runs / f64::from(count.copies), confidence })
     }
 
     /// Whether they have given any branch of the graph's own function its odds.

@@ -29,7 +29,8 @@ pub fn follow(graph: &FlowGraph<New>, evidence: &Evidence, fitted: Flow, odds: &
         }
         // An old count says more of a long loop's trips than its exits' odds do, which are all near 0.
         let anchor = |node: NewNode| {
-            let confidence = evidence.nodes[node].observed.map_or(0.0, |old| old.confidence);
+            let known = &evidence.nodes[node];
+            let confidence = known.observed.or(known.by_lines).map_or(0.0, |old| old.confidence);
             (weights.anchor * f64::from(confidence), flow.nodes[node])
         };
         let mut solved = solve(graph, odds, flow.entries, &arrivals, |_| (0.0, 0.0), weights.most_trips);

@@ -61,6 +61,9 @@ impl<'a> Costs<'a> {
     }
 
     pub fn of_node(&self, node: NewNode, penalties: &mut Penalties) {
+        if let Some(Observation { count, confidence }) = self.evidence.nodes[node].by_lines {
+            penalties.push(self.penalty(count, confidence * self.weights.rise_of_lines, confidence));
+        }
         match self.evidence.nodes[node].observed {
             _ if self.evidence.counting == Counting::SampledBlocks => self.of_clocked(node, penalties),
             None => self.of_unpaired(node, penalties),

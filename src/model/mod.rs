@@ -56,9 +56,10 @@ sections! {
     layout: Layout [least_jumps_back, most_padding, least_fall_throughs];
     prior: Prior [dead_end, leaves_loop, taken, rate, damping, full_weight_log_count];
     evidence: Evidence [per_confidence, duplicate, caution];
+    lines: Lines [per_agreement, other_context, copied, cold];
     callees: Callees [unprofiled, cold, new, excess, excess_factor as f64, entry_only_missing,
         entry_only_expected_share as f64, entry_only_excess, entry_only_unprofiled];
-    costs: Costs [entry, block, only_edge, rise, rise_of_cold_block, rise_of_cold_edge, unsampled, last_sample,
+    costs: Costs [entry, block, only_edge, rise, rise_of_cold_block, rise_of_cold_edge, rise_of_lines, unsampled, last_sample,
         sampled_call, sampled_block, clock_longest, clock_enough, clock_guess, near_share, near as f64, far as f64, unpaired_block, guessed_block, per_log_odds,
         most_log_odds, unknown_case, return_from_noreturn, entry_only_loop, side_entry, throw, side_exit,
         unknown_jump, leak];

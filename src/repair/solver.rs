@@ -101,7 +101,8 @@ impl Solver<'_, '_> {
             let is_whole = || {
                 functions.cfg(new).is_some_and(|it| it.is_simple) && !names::is_fragment(&functions.function(new).name)
             };
-            let is_outrun = are_calls_sure && *called as f64 > least && is_whole();
+            let by_lines = || self.sources.lines.as_ref()?.entries(new).filter(|&entries| entries > least);
+            let is_outrun = *called as f64 > least && is_whole() && (are_calls_sure || by_lines().is_some());
             is_outrun.then(|| (new, *called - std::mem::replace(entries, *called)))
         };
         let (mut calls, mut guessed) = (output::arrivals(assembly.0.iter(), target), 0.0);

@@ -52,6 +52,11 @@ impl<'a> SourceReader<'a> {
         Self { graphs, aligned: Aligned::new(counts, &expected.iter().collect::<Vec<_>>()) }
     }
 
+    /// [`Reading::entries`] alone, which costs much less.
+    pub fn entries(&self, id: FuncId) -> Option<f64> {
+        self.aligned.entries(&self.aligned.target(self.graphs.of(id)?))
+    }
+
     /// For any function, expected or not. `None` if it has no CFG or no lines.
     pub fn read(&self, id: FuncId) -> Option<Reading> {
         let cfg = self.graphs.binary.any_cfg(id)?;
@@ -85,8 +90,7 @@ impl<'a> Aligned<'a> {
     pub fn read(&self, graph: SourceGraph) -> Reading {
         let target = self.target(graph);
         let entries = self.entries(&target);
-        let counter = runs::Counter::new(&target, entries);
-        let counts: Vec<_> = (0..target.code.graph.nodes.len() as u32).map(|node| counter.block(node)).collect();
+        let counts = runs::Counter::new(&target, entries).blocks();
         let odds = odds::of_branches(&target, &counts);
         Reading {
             entries,

@@ -26,6 +26,8 @@ pub struct BlockCount {
     pub runs: f64,
     /// The share of its code whose lines have about this count, from 0 to 1.
     pub agreement: f32,
+    /// How many of the function's blocks have their count from the same place in the source, this one included.
+    pub copies: u32,
     /// As in [`Trust`].
     pub shares_context: bool,
     pub line_certainty: f32,

@@ -78,6 +78,7 @@ struct Estimate {
     runs: f64,
     weight: f32,
     site: u32,
+    column: u32,
 }
 
 impl<'a> Counter<'a> {
@@ -85,7 +86,23 @@ impl<'a> Counter<'a> {
         Self { target, entries, known: RefCell::default() }
     }
 
-    pub fn block(&self, node: u32) -> Option<BlockCount> {
+    /// By node.
+    pub fn blocks(&self) -> Vec<Option<BlockCount>> {
+        let medians: Vec<_> = (0..self.target.code.graph.nodes.len() as u32).map(|node| self.median(node)).collect();
+        let mut copies = FxHashMap::<_, u32>::default();
+        medians.iter().flatten().for_each(|(median, _)| *copies.entry((median.site, median.column)).or_default() += 1);
+        let count = |(Estimate { runs, site, column, .. }, agreement)| BlockCount {
+            runs,
+            agreement,
+            copies: copies[&(site, column)],
+            shares_context: self.target.context(site, false).is_shared,
+            line_certainty: self.target.certainties[site as usize],
+        };
+        medians.into_iter().map(|median| median.map(count)).collect()
+    }
+
+    /// Among a block's locations, with the share of them that agree.
+    fn median(&self, node: u32) -> Option<(Estimate, f32)> {
         let steps = self.target.code.graph.steps_of(node).iter();
         let work = steps.filter(|step| !matches!(step.part, Part::Copy | Part::InlinedCall));
         let mut locations: Vec<(u32, u32)> = work.filter_map(|step| Some((step.site?, step.column))).collect();
@@ -100,18 +117,13 @@ impl<'a> Counter<'a> {
             2.0 * below >= total
         })?;
         let agreeing = estimates.iter().filter(|estimate| (estimate.runs - median.runs).abs() <= 0.25 * median.runs);
-        Some(BlockCount {
-            runs: median.runs,
-            agreement: agreeing.count() as f32 / locations.len().min(MOST_LOCATIONS) as f32,
-            shares_context: self.target.context(median.site, false).is_shared,
-            line_certainty: self.target.certainties[median.site as usize],
-        })
+        Some((median, agreeing.count() as f32 / locations.len().min(MOST_LOCATIONS) as f32))
     }
 
     /// For counts that are each line's greatest: the least among the block's own locations, where they are known.
     /// Copies and padding have a say only in the very build that was profiled, since their lines come by chance.
     pub fn least(&self, node: u32, is_same_build: bool) -> Option<f64> {
-        let typical = self.block(node)?.runs;
+        let typical = self.median(node)?.0.runs;
         let steps = self.target.code.graph.steps_of(node).iter().filter(|step| step.part != Part::InlinedCall);
         let steps = steps.filter(|step| is_same_build || step.part != Part::Copy);
         let estimates = steps.filter_map(|step| self.estimate(step.site?, step.column));
@@ -153,7 +165,7 @@ impl<'a> Counter<'a> {
             }
             runs = if calls > 0.0 { runs * calls / old_calls } else { 0.0 };
         }
-        Some(Estimate { runs, weight, site })
+        Some(Estimate { runs, weight, site, column })
     }
 
     /// How often the function that holds this new site is entered, in this context.

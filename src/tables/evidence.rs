@@ -36,6 +36,8 @@ pub struct NodeEvidence {
     pub is_reachable: bool,
     /// `None` if the block is not paired.
     pub observed: Option<Observation>,
+    /// How often its source lines ran, where that is the surer count.
+    pub by_lines: Option<Observation>,
     /// The mean count of the old block's calls, each of which is one more reading of it, and how many there are.
     pub calls: Option<(f64, f32)>,
     /// What came into and went out of the old block other than by its edges.

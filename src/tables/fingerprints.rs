@@ -1,9 +1,10 @@
 //! What each function's body looks like, and how alike an old and a new one are.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::features;
 use super::flow_graph::outlines;
@@ -26,6 +27,7 @@ pub struct Fingerprints<'a> {
     /// The inverse document frequency of the features that several old functions have, and of any other.
     shared_idf: FxHashMap<u32, f32>,
     top_idf: f32,
+    old_hashes: FxHashSet<u64>,
     old_names: Column<OldFn, OnceLock<Box<Demangled>>>,
     new_names: Column<NewFn, OnceLock<Box<Demangled>>>,
 }
@@ -57,6 +59,7 @@ impl<'a> Fingerprints<'a> {
             of_new: new.target.iter().map(|_| OnceLock::new()).collect(),
             shared_idf: shared.map(|same| (same[0], idf(same.len()))).collect(),
             top_idf: idf(1),
+            old_hashes: old.hash.iter().copied().collect(),
             old_names: old.fid.iter().map(|_| OnceLock::new()).collect(),
             new_names: new.target.iter().map(|_| OnceLock::new()).collect(),
         };
@@ -87,13 +90,20 @@ impl<'a> Fingerprints<'a> {
             if self.old.is_outlined() {
                 found.extend(outlines(&cfg).flat_map(|it| features::of_outline(&it)));
             }
-            Fingerprint {
+            let print = Fingerprint {
                 hashes: self.hashes(&cfg),
                 block_count: cfg.blocks.len() as u32,
                 instruction_count: cfg.instructions.len() as u32,
                 features: sorted_set(found).into(),
                 callees: callees.into(),
+            };
+            // Likely to be matched, and so to be needed again.
+            if let Cow::Owned(cfg) = cfg
+                && self.old_hashes.contains(&print.hashes[0])
+            {
+                binary.keep_cfg(new.into(), cfg);
             }
+            print
         })
     }
 
@@ -125,7 +135,7 @@ impl<'a> Fingerprints<'a> {
         self.new.cfg(new).is_some_and(|cfg| self.has_shape(old, cfg.blocks.len() as u32, || self.hashes(cfg)))
     }
 
-    /// Like [`Self::agree`], but keeps no CFG: for the members of a family, of which most will stay unmatched.
+    /// Like [`Self::agree`], but keeps few CFGs: for the members of a family, of which most will stay unmatched.
     pub fn agree_in_passing(&self, old: OldFn, new: NewFn) -> bool {
         if self.old.is_outlined() {
             return self.agree(old, new);
@@ -140,17 +150,8 @@ impl<'a> Fingerprints<'a> {
 
     /// The share of the old function's features that the new one has, by rarity.
     pub fn share(&self, old: OldFn, new: NewFn) -> f32 {
-        let (ours, theirs) = (self.of_old(old), &self.of_new(new).features);
-        if theirs.len() > 4 * ours.len() {
-            return ours.iter().filter(|(token, _)| theirs.binary_search(token).is_ok()).map(|it| it.1).sum();
-        }
-        // No step depends on a comparison, which the processor could not predict.
-        let (mut left, mut right, mut share) = (0, 0, 0.0);
-        while let (Some(&(token, weight)), Some(&other)) = (ours.get(left), theirs.get(right)) {
-            share += weight * f32::from(token == other);
-            (left, right) = (left + usize::from(token <= other), right + usize::from(other <= token));
-        }
-        share
+        let features = &self.of_new(new).features;
+        self.of_old(old).iter().filter(|(token, _)| features.binary_search(token).is_ok()).map(|it| it.1).sum()
     }
 
     /// The share of the old function's features that the new one has, less for a change in size and more for an equal
