@@ -1,15 +1,9 @@
 //! What laying a function out by its new counts is expected to gain, and what the doubt in them to cost.
 
 use crate::binary::Cfg;
-use crate::model::{self, Calibration, Network};
+use crate::model::{self, Network};
 use crate::profile::FunctionProfile;
 use crate::tables::{Build, Doubt, NewFn, probability};
-
-/// As a share of a function's edge counts.
-const USUAL_GAIN: f64 = 0.15;
-const USUAL_FUNCTIONS: f64 = 6.0;
-/// Some of the code whose counts are dropped is gone, and needs none.
-const LOSS_PER_DROPPED: f64 = 0.6;
 
 #[derive(Clone, Debug)]
 pub struct Forecast {
@@ -22,7 +16,8 @@ pub struct Forecast {
     pub loss: f32,
     pub inputs: [f32; 23],
     /// Only a compiler that had a profile is hard to beat, and only counts that were solved are in doubt.
-    may_harm: bool,
+    pub(super) may_harm: bool,
+    pub(super) doubt: Doubt,
 }
 
 impl Forecast {
@@ -76,8 +71,8 @@ impl Forecast {
             leans_to_layout,
             aligned,
         ];
-        let mut forecast =
-            Self { function, weight, gain: 0.0, loss: 0.0, inputs, may_harm: doubt.solved > 0.0 && build.is_pgo() };
+        let may_harm = doubt.solved > 0.0 && build.is_pgo();
+        let mut forecast = Self { function, weight, gain: 0.0, loss: 0.0, inputs, may_harm, doubt };
         forecast.predict(network);
         Some(forecast)
     }
@@ -90,26 +85,6 @@ impl Forecast {
     pub fn is_harmful(&self, weights: &model::Output) -> bool {
         self.may_harm && self.loss > weights.most_loss_per_gain * self.gain
     }
-}
-
-/// The share of the gain that all these lose, where the harmful ones keep their layout.
-pub fn forecast_loss<'a>(forecasts: impl Iterator<Item = &'a Forecast>, weights: &model::Output) -> f64 {
-    let (mut gain, mut loss, mut weight, mut count) = (0.0, 0.0, 0.0, 0.0);
-    let mut usual_functions = USUAL_FUNCTIONS;
-    for it in forecasts {
-        usual_functions = if it.may_harm { 1.0 } else { usual_functions };
-        (weight, count) = (weight + it.weight, count + 1.0);
-        gain += it.weight * f64::from(it.gain);
-        loss += it.weight * f64::from(if it.is_harmful(weights) { it.gain } else { it.loss });
-    }
-    // A few usual functions more, or a tiny program with little to gain would seem to lose it all. A PGO build may.
-    if gain > 0.0 { loss / (gain + usual_functions * USUAL_GAIN * weight / count) } else { 0.0 }
-}
-
-/// From 0 to 1. The forecasts cannot see the functions that got no counts, so the `dropped` share sets a floor.
-pub fn expected_loss(forecast: f64, dropped: f64, &Calibration { power, scale }: &Calibration) -> f64 {
-    let forecast = forecast.min(1.0);
-    (forecast.powf(power) * (scale + (1.0 - scale) * forecast)).clamp(LOSS_PER_DROPPED * dropped, 1.0)
 }
 
 /// The count that falls through when blocks are chained along their hottest edges: a quick stand-in for a layout.

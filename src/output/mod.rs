@@ -5,11 +5,13 @@ mod carried;
 mod copy;
 mod forecast;
 mod indirect;
+mod outlook;
 mod shares;
 mod solved;
 
 pub use assembly::{Assembly, Written, arrivals, leave_out};
 pub use carried::Carried;
-pub use forecast::{Forecast, expected_loss, forecast_loss};
+pub use forecast::Forecast;
+pub use outlook::Outlook;
 pub use shares::shares;
 pub use solved::{Solved, least_guess};

@@ -10,7 +10,7 @@ use crate::binary::Binary;
 use crate::ledger::{self, Judgement, Ledger, Recording, Rows, Verdict};
 use crate::matching::MatchOptions;
 use crate::model::Model;
-use crate::output::{self, Assembly, Forecast};
+use crate::output::{self, Assembly, Forecast, Outlook};
 use crate::profile::{Hashes, Header, Kind, Profile, scaled, sum};
 use crate::support::Problem;
 use crate::support::timing::phase;
@@ -114,11 +114,8 @@ impl Total {
                 Forecast::of(function, cfg, &written.counts, written.doubt, (build, weight), network)
             }));
             assembly.name_table_neighbours(new);
-            ledger.forecast = output::expected_loss(
-                output::forecast_loss(forecasts.iter(), weights),
-                ledger.totals().dropped_share(),
-                &model.calibration,
-            );
+            let shares = (build.aligned, ledger.totals().dropped_share());
+            ledger.forecast = Outlook::of(forecasts.iter(), shares, weights).expected_loss(&model.calibration);
             ledger.build = build;
         }
         let recorded = Some(ledger.recordings.iter().map(|it| it.recorded).fold(0, u64::saturating_add));

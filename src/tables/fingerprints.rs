@@ -23,7 +23,7 @@ pub struct Fingerprints<'a> {
     weights: &'a model::Fingerprint,
     /// Each feature with its share of the function's identity. Rare ones have more.
     of_old: Column<OldFn, Vec<(u32, f32)>>,
-    of_new: Column<NewFn, OnceLock<Fingerprint>>,
+    of_new: Column<NewFn, OnceLock<Box<Fingerprint>>>,
     /// The inverse document frequency of the features that several old functions have, and of any other.
     shared_idf: FxHashMap<u32, f32>,
     top_idf: f32,
@@ -79,7 +79,7 @@ impl<'a> Fingerprints<'a> {
     pub fn of_new(&self, new: NewFn) -> &Fingerprint {
         self.of_new[new].get_or_init(|| {
             let binary = self.new.binary;
-            let Some(cfg) = binary.peek_cfg(new.into()) else { return Fingerprint::default() };
+            let Some(cfg) = binary.peek_cfg(new.into()) else { return Box::default() };
             let callees = sorted_set(cfg.calls.iter().filter_map(|call| self.new.callee(call)).collect());
             let mut found = Vec::with_capacity(2 * cfg.blocks.len() + callees.len());
             found.extend(cfg.blocks.iter().flat_map(|it| [features::loose(it.hash), features::strict(it.hash)]));
@@ -103,7 +103,7 @@ impl<'a> Fingerprints<'a> {
             {
                 binary.keep_cfg(new.into(), cfg);
             }
-            print
+            Box::new(print)
         })
     }
 

@@ -2,26 +2,28 @@
 
 use super::trial::Outcome;
 use crate::model::{self, Calibration};
-use crate::output;
+use crate::output::Outlook;
 
 /// Losses this small are all alike to an owner.
 const NEGLIGIBLE: f64 = 0.03;
 
 #[derive(Clone, Copy)]
 pub struct Point {
-    forecast: f64,
-    dropped: f64,
+    outlook: Outlook,
     pub loss: f64,
 }
 
 impl Point {
     pub fn of(outcome: &Outcome, weights: &model::Output) -> Self {
-        let forecast = output::forecast_loss(outcome.functions.iter().map(|(forecast, _)| forecast), weights);
-        Self { forecast, dropped: outcome.dropped, loss: outcome.loss(weights) }
+        let forecasts = outcome.functions.iter().map(|(forecast, _)| forecast);
+        Self {
+            outlook: Outlook::of(forecasts, (outcome.aligned, outcome.dropped), weights),
+            loss: outcome.loss(weights),
+        }
     }
 
     pub fn expected(&self, calibration: &Calibration) -> f64 {
-        output::expected_loss(self.forecast, self.dropped, calibration)
+        self.outlook.expected_loss(calibration)
     }
 }
 

@@ -59,6 +59,7 @@ pub struct Outcome {
     /// Each forecast with what came of its function's counts.
     pub functions: Vec<(Forecast, Tally)>,
     pub total: Tally,
+    pub aligned: f32,
     pub dropped: f64,
 }
 
@@ -162,6 +163,7 @@ impl Trial {
         Ok(Outcome {
             functions: repair.forecasts.iter().map(with_tally).collect(),
             total: evaluation.total,
+            aligned: repair.ledger.build.aligned,
             dropped: repair.ledger.totals().dropped_share(),
         })
     }

@@ -7,7 +7,7 @@ use super::Combiner;
 use crate::evidence::same_test::SameTests;
 use crate::evidence::{compiler_layout, structure};
 use crate::source::Method;
-use crate::tables::{Counting, EdgePairing, NewNode, Pool};
+use crate::tables::{Counting, EdgePairing, NewNode, Observation, Pool};
 
 /// With room for a few more sources.
 pub type Inputs = ArrayVec<f32, 192>;
@@ -44,6 +44,7 @@ impl Combiner<'_> {
         }
         if self.evidence.counting == Counting::SampledBlocks {
             inputs.extend([0, 1].into_iter().flat_map(|arm| self.of_clock(node, arm)));
+            inputs.extend([0, 1].into_iter().flat_map(|arm| self.of_surroundings(node, arm)));
         }
         inputs
     }
@@ -69,6 +70,31 @@ impl Combiner<'_> {
             magnitude(runs * f64::from(target.cost)),
             2.0 * against(target, self.fitted.edges.of(node)[arm]),
             if arm == 0 { magnitude(all.samples.into()) } else { 2.0 * against(all, runs) },
+        ]
+    }
+
+    /// An arm's shape, and the samples of the blocks laid out before and behind it. Only clock samples gain by these.
+    fn of_surroundings(&self, branch: NewNode, arm: usize) -> [f32; 7] {
+        let (graph, nodes) = (&self.map.new, &self.evidence.nodes);
+        let arm = graph.skip_trampolines(graph.nodes[branch].edges[arm].to);
+        let count = self.fitted.nodes[branch].max(nodes[branch].observed.unwrap_or_default().count);
+        let [before, behind] = [-1, 1].map(|direction| {
+            let near = (1..=4).map(|step| NewNode(arm.0.wrapping_add_signed(step * direction)));
+            let near = near.filter(|&it| it != branch && graph.instance_of(branch).span.contains(&(it.0 as usize)));
+            let heat = |old: Observation| (old.confidence * log_ratio(old.count, count).min(0.5), old.confidence);
+            let heats = near.filter_map(|it| nodes[it].observed).map(heat);
+            let (sum, weight) = heats.fold((0.0, 0.5), |sum, it| (sum.0 + it.0, sum.1 + it.1));
+            sum / weight
+        });
+        let mut ahead = std::iter::successors(Some(arm), |&node| Some(graph.nodes[node].edges.last()?.to)).take(4);
+        [
+            before,
+            behind,
+            2.0 * magnitude(nodes[arm].facts.predecessors.into()),
+            ahead.any(|node| nodes[node].facts.loop_depth > nodes[branch].facts.loop_depth).into(),
+            magnitude(graph.nodes[arm].instructions.into()),
+            (graph.nodes[arm].degree > 2).into(),
+            (graph.nodes[arm].degree == 2).into(),
         ]
     }
 
