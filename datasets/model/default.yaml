@@ -289,6 +289,8 @@ output:
   outrunning_calls: 4.0 # times its entries, beyond which a function gets guessed counts for the rest of its calls
   least_aligned_for_calls: 0.75 # the share of the weight that must be aligned for calls to be believed so far
   most_loss_per_gain: 1.1 # beyond this, a function of a PGO build keeps its layout
+  most_loss_per_gain_in_doubt: 0.8 # the same where the whole repair is forecast to lose more than doubtful_loss
+  doubtful_loss: 0.33
 
 # Buckets and the verdict.
 ledger:

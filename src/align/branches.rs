@@ -7,13 +7,15 @@ use crate::tables::{BlockMap, OldFunctions, OldNode};
 
 pub fn restore(map: &mut BlockMap, functions: &OldFunctions) {
     for old in map.old.nodes.ids() {
-        let has_grown = map.of_old(old).is_some_and(|pair| map.new.nodes[pair.new].degree == 2);
-        if !has_grown || map.old.nodes[old].degree != 1 || map.old.nodes[old].edges.len() != 1 {
+        let Some(pair) = map.of_old(old).filter(|pair| map.new.nodes[pair.new].degree == 2) else { continue };
+        if map.old.nodes[old].degree != 1 || map.old.nodes[old].edges.len() != 1 {
             continue;
         }
         if let Some(outline) = map.old.outline(old).copied() {
             if outlines::may_branch(&outline) {
                 map.add_old_arm(old, usize::from(!outline.falls_through), 0.0);
+            } else if map.new.outline(pair.new).is_some_and(|theirs| outlines::may_skip(&outline, theirs)) {
+                map.add_old_arm(old, 1, 0.0);
             }
         } else if let Some(count) = conditional_tail_calls(map, old, functions) {
             map.add_old_arm(old, 0, count);

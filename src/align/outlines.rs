@@ -13,8 +13,17 @@ const CALLS_COMPARED: usize = 3;
 
 /// Whether a block with one recorded edge may end in a branch whose other arm never ran.
 pub fn may_branch(outline: &Outline) -> bool {
-    let closing = outline.room.zip(outline.length).map(|(room, length)| room.saturating_sub(length));
-    !outline.falls_through || closing.is_none_or(|size| BRANCH_SIZES.contains(&size))
+    !outline.falls_through || closing_size(outline).is_none_or(|size| BRANCH_SIZES.contains(&size))
+}
+
+/// Whether what looks like a fall-through may be the new block's jump, over a few bytes that never ran.
+pub fn may_skip(ours: &Outline, theirs: &Outline) -> bool {
+    ours.falls_through
+        && closing_size(ours).zip(theirs.jump).is_some_and(|(size, jump)| jump.abs_diff(size as i32) <= 2)
+}
+
+fn closing_size(outline: &Outline) -> Option<u32> {
+    Some(outline.room?.saturating_sub(outline.length?))
 }
 
 /// `None` if the old block has no outline.
@@ -29,7 +38,7 @@ pub fn score(map: &BlockMap, old: OldNode, new: NewNode, w: &model::Outlines) ->
         score += w.unknown_length;
     }
     let is_same_exit = match (a.degree, b.degree) {
-        (1, 2) => may_branch(ours),
+        (1, 2) => may_branch(ours) || may_skip(ours, theirs),
         (1 | 2, 3..) => !ours.falls_through,
         (ours, theirs) => ours.min(3) == theirs.min(3),
     };

@@ -40,3 +40,37 @@ pub fn fit(graph: &FlowGraph<New>, evidence: &Evidence, weights: &model::Costs) 
         edges: edge_arcs.map(|_, arc| count(arc)),
     }
 }
+
+#[test]
+fn a_loop_that_only_its_source_lines_vouch_for_gets_their_count() {
+    use crate::support::Ragged;
+    use crate::tables::{Counting, Edge, Node, NodeEvidence, Observation};
+    let mut graph = FlowGraph::<New>::default();
+    let node = |next: &[u32]| Node {
+        edges: next.iter().map(|&to| Edge { to: NewNode(to), counts: () }).collect(),
+        returns: next.is_empty(),
+        ..Node::default()
+    };
+    graph.nodes = [&[2, 1][..], &[1, 2], &[]].into_iter().map(node).collect();
+    let trips = |by_lines| {
+        let known = |node| NodeEvidence {
+            is_reachable: true,
+            by_lines: (node == NewNode(1)).then_some(by_lines).flatten(),
+            ..Default::default()
+        };
+        let evidence = Evidence {
+            counting: Counting::Exact,
+            entries: 10.0,
+            largest: 10.0,
+            samples: 0.0,
+            is_guess: false,
+            is_entry_only: false,
+            is_by_source: true,
+            nodes: graph.nodes.ids().map(known).collect(),
+            edges: Ragged::build(3, |node, row| row.resize(graph.nodes[node].edges.len(), Default::default())),
+            bounds: Ragged::build(3, |_, _| {}),
+        };
+        fit(&graph, &evidence, &model::Model::current().costs).nodes[NewNode(1)]
+    };
+    assert_eq!([None, Some(Observation { count: 5000.0, confidence: 1.0 })].map(trips), [0.0, 5000.0]);
+}

@@ -1,7 +1,7 @@
 //! What laying a function out by its new counts is expected to gain, and what the doubt in them to cost.
 
 use crate::binary::Cfg;
-use crate::model::{self, Network};
+use crate::model::Network;
 use crate::profile::FunctionProfile;
 use crate::tables::{Build, Doubt, NewFn, probability};
 
@@ -79,11 +79,6 @@ impl Forecast {
 
     pub fn predict(&mut self, network: &Network) {
         [self.gain, self.loss] = network.apply(&self.inputs).map(probability);
-    }
-
-    /// Whether the compiler's layout is the better bet.
-    pub fn is_harmful(&self, weights: &model::Output) -> bool {
-        self.may_harm && self.loss > weights.most_loss_per_gain * self.gain
     }
 }
 

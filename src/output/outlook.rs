@@ -19,15 +19,35 @@ pub struct Outlook {
     forecast: f64,
     /// The share of the old weight that neither paired blocks nor source lines carry.
     unseen: f64,
+    most_loss_per_gain: f32,
 }
 
 impl Outlook {
-    /// `aligned` and `dropped` are shares of the old weight. The functions that would come to harm keep their layout.
+    /// `shares` are those of the old weight that were aligned, and dropped.
     pub fn of<'a>(
-        forecasts: impl Iterator<Item = &'a Forecast>,
-        (aligned, dropped): (f32, f64),
+        forecasts: impl Iterator<Item = &'a Forecast> + Clone,
+        shares: (f32, f64),
         weights: &model::Output,
     ) -> Self {
+        let usual = Self::with_limit(forecasts.clone(), shares, weights.most_loss_per_gain);
+        // Where much is in doubt, a few wrong functions can undo the gain of all the others.
+        if usual.forecast > f64::from(weights.doubtful_loss) {
+            return Self::with_limit(forecasts, shares, weights.most_loss_per_gain_in_doubt);
+        }
+        usual
+    }
+
+    /// Whether the compiler's layout is the better bet for this function.
+    pub fn keeps_layout(&self, function: &Forecast) -> bool {
+        function.may_harm && function.loss > self.most_loss_per_gain * function.gain
+    }
+
+    fn with_limit<'a>(
+        forecasts: impl Iterator<Item = &'a Forecast>,
+        (aligned, dropped): (f32, f64),
+        most_loss_per_gain: f32,
+    ) -> Self {
+        let empty = Self { forecast: 0.0, unseen: dropped, most_loss_per_gain };
         let (mut gain, mut loss, mut weight, mut count, mut by_source) = (0.0, 0.0, 0.0, 0.0, 0.0);
         let (mut usual_functions, mut is_sampled) = (USUAL_FUNCTIONS, false);
         for it in forecasts {
@@ -36,10 +56,10 @@ impl Outlook {
             (weight, count, by_source) =
                 (weight + it.weight, count + 1.0, by_source + it.doubt.by_source.min(it.weight));
             gain += it.weight * f64::from(it.gain);
-            loss += it.weight * f64::from(if it.is_harmful(weights) { it.gain } else { it.loss });
+            loss += it.weight * f64::from(if empty.keeps_layout(it) { it.gain } else { it.loss });
         }
         if gain == 0.0 {
-            return Self { forecast: 0.0, unseen: dropped };
+            return empty;
         }
         // A few usual functions more, or a tiny program with little to gain would seem to lose it all. A PGO build may.
         let forecast = loss / (gain + usual_functions * USUAL_GAIN * weight / count);
@@ -52,7 +72,11 @@ impl Outlook {
             (forecast * changed / (changed + HALF_DRIFT), unaligned * (1.0 - by_source / weight))
         };
         let forecast = forecast.min(1.0);
-        Self { forecast: forecast + (1.0 - forecast) * LOSS_PER_DROPPED * dropped, unseen: unseen.max(dropped) }
+        Self {
+            forecast: forecast + (1.0 - forecast) * LOSS_PER_DROPPED * dropped,
+            unseen: unseen.max(dropped),
+            ..empty
+        }
     }
 
     /// From 0 to 1.
@@ -64,13 +88,26 @@ impl Outlook {
 
 #[test]
 fn code_that_no_count_was_aligned_with_is_a_loss_that_no_forecast_hides() {
-    use crate::tables::{Doubt, NewFn};
     let expected = |aligned, by_source| {
-        let (function, doubt, inputs) = (NewFn(0), Doubt { by_source, ..Doubt::default() }, [0.0; _]);
-        let sure = Forecast { function, weight: 100.0, gain: 0.3, loss: 0.01, inputs, may_harm: false, doubt };
-        let outlook = Outlook::of([sure].iter(), (aligned, 0.0), &model::Model::current().output);
+        let outlook = Outlook::of([example(0.01, by_source)].iter(), (aligned, 0.0), &model::Model::current().output);
         outlook.expected_loss(&Calibration { power: 1.0, scale: 1.0 })
     };
     assert!(expected(1.0, 0.0) < expected(0.99, 0.0) && expected(0.99, 0.0) < 0.01);
     assert!(expected(0.5, 0.0) > 0.25 && expected(0.5, 100.0) < 0.01);
+}
+
+#[test]
+fn a_function_must_promise_more_where_the_whole_repair_is_in_doubt() {
+    let function = |weight, loss| Forecast { weight, may_harm: true, ..example(loss, 0.0) };
+    let keeps_layout = |others| {
+        let all = [function(1.0, 0.27), function(100.0, others)];
+        Outlook::of(all.iter(), (0.8, 0.0), &model::Model::current().output).keeps_layout(&all[0])
+    };
+    assert_eq!([0.01, 0.2].map(keeps_layout), [false, true]);
+}
+
+#[cfg(test)]
+fn example(loss: f32, by_source: f64) -> Forecast {
+    let (function, doubt) = (crate::tables::NewFn(0), crate::tables::Doubt { by_source, ..Default::default() });
+    Forecast { function, weight: 100.0, gain: 0.3, loss, inputs: [0.0; _], may_harm: false, doubt }
 }

@@ -107,6 +107,7 @@ impl Total {
         let Self { mut assembly, mut ledger, warnings, origin, build, is_rewritten } = self;
         let (new, first, weights) = (functions.binary, &sources[0], &model.output);
         let mut forecasts = Vec::new();
+        let mut left_alone = Vec::new();
         if is_rewritten {
             let weight: f64 = assembly.0.values().map(|it| it.counts.weight(Kind::Branches) as f64).sum();
             forecasts.par_extend(assembly.0.par_iter().filter_map(|(&function, written)| {
@@ -115,7 +116,9 @@ impl Total {
             }));
             assembly.name_table_neighbours(new);
             let shares = (build.aligned, ledger.totals().dropped_share());
-            ledger.forecast = Outlook::of(forecasts.iter(), shares, weights).expected_loss(&model.calibration);
+            let outlook = Outlook::of(forecasts.iter(), shares, weights);
+            left_alone.extend(forecasts.iter().filter(|it| outlook.keeps_layout(it)).map(|it| it.function));
+            ledger.forecast = outlook.expected_loss(&model.calibration);
             ledger.build = build;
         }
         let recorded = Some(ledger.recordings.iter().map(|it| it.recorded).fold(0, u64::saturating_add));
@@ -124,9 +127,8 @@ impl Total {
         let mut profile = Profile { header, functions: assembly.finish(new), callee_names: Vec::new() };
         ledger::close(&mut ledger, &profile);
 
-        let harmful =
-            forecasts.iter().filter(|forecast| forecast.is_harmful(weights)).map(|forecast| forecast.function);
-        let whole = output::leave_out(&profile, harmful, new).map(|rest| std::mem::replace(&mut profile, rest));
+        let whole =
+            output::leave_out(&profile, left_alone.into_iter(), new).map(|rest| std::mem::replace(&mut profile, rest));
         ledger.weight_written = sum::check_size(&profile, 0).map_err(|problem| problem.in_file(&first.path))?;
         ledger.weight_inferred = ledger.weight_inferred.min(ledger.weight_written);
 

@@ -16,10 +16,8 @@ pub struct Point {
 impl Point {
     pub fn of(outcome: &Outcome, weights: &model::Output) -> Self {
         let forecasts = outcome.functions.iter().map(|(forecast, _)| forecast);
-        Self {
-            outlook: Outlook::of(forecasts, (outcome.aligned, outcome.dropped), weights),
-            loss: outcome.loss(weights),
-        }
+        let outlook = Outlook::of(forecasts, (outcome.aligned, outcome.dropped), weights);
+        Self { outlook, loss: outcome.loss(&outlook) }
     }
 
     pub fn expected(&self, calibration: &Calibration) -> f64 {

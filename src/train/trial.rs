@@ -13,8 +13,8 @@ use crate::evaluate::{self, Tally};
 use crate::evidence::Combiner;
 use crate::layout;
 use crate::ledger::Rows;
-use crate::model::{self, Model};
-use crate::output::Forecast;
+use crate::model::Model;
+use crate::output::{Forecast, Outlook};
 use crate::profile::{self, Builds, Profile};
 use crate::repair::{self, Inputs, ProfileFiles, Repair, Settings};
 use crate::tables::Odds;
@@ -208,8 +208,8 @@ impl Outcome {
     }
 
     /// The share of the gain that is lost, where the functions forecast to come to harm keep their layout.
-    pub fn loss(&self, weights: &model::Output) -> f64 {
-        let withheld = self.functions.iter().filter(|(forecast, _)| forecast.is_harmful(weights));
+    pub fn loss(&self, outlook: &Outlook) -> f64 {
+        let withheld = self.functions.iter().filter(|(forecast, _)| outlook.keeps_layout(forecast));
         self.loss_after(withheld.map(|(_, tally)| tally.taken_before as f64 - tally.taken as f64).sum())
     }
 

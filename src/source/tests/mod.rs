@@ -64,6 +64,7 @@ fn each_copy_of_an_unrolled_loop_gets_the_loops_odds() {
     let reading = carry(old, "10:3#7 -> 1 \n 12:5@work 11:9 -> 3 2 \n 12:5@work 11:9 -> 1 3 \n 14:1@done");
     assert_odds(&reading, 1, &[0.2, 0.8]);
     assert_odds(&reading, 2, &[0.8, 0.2]);
+    assert_eq!(reading.blocks.iter().filter_map(|it| Some(it.count?.copies)).collect::<Vec<_>>(), [1, 2, 2, 1]);
 }
 
 #[test]
