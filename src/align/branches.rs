@@ -3,7 +3,8 @@
 
 use super::outlines;
 use crate::names;
-use crate::tables::{BlockMap, OldFunctions, OldNode};
+use crate::profile::Outline;
+use crate::tables::{BlockMap, OldFunctions, OldNode, Pair};
 
 pub fn restore(map: &mut BlockMap, functions: &OldFunctions) {
     for old in map.old.nodes.ids() {
@@ -14,7 +15,7 @@ pub fn restore(map: &mut BlockMap, functions: &OldFunctions) {
         if let Some(outline) = map.old.outline(old).copied() {
             if outlines::may_branch(&outline) {
                 map.add_old_arm(old, usize::from(!outline.falls_through), 0.0);
-            } else if map.new.outline(pair.new).is_some_and(|theirs| outlines::may_skip(&outline, theirs)) {
+            } else if was_short_jump(map, pair, &outline) {
                 map.add_old_arm(old, 1, 0.0);
             }
         } else if let Some(count) = conditional_tail_calls(map, old, functions) {
@@ -22,6 +23,13 @@ pub fn restore(map: &mut BlockMap, functions: &OldFunctions) {
             map.old.pass_on_rest(old, 1);
         }
     }
+}
+
+/// Whether what looks like the old block's fall-through was its jump over a few bytes that never ran.
+fn was_short_jump(map: &BlockMap, Pair { old, new, .. }: Pair, outline: &Outline) -> bool {
+    let taken = map.new.skip_trampolines(map.new.nodes[new].edges[0].to);
+    map.of_old(map.old.nodes[old].edges[0].to).is_some_and(|next| next.new == taken)
+        || map.new.outline(new).is_some_and(|theirs| outlines::may_skip(outline, theirs))
 }
 
 /// How often the block left by its closing branch, if that leads to another function.

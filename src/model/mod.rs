@@ -68,7 +68,7 @@ sections! {
         anchor as f64, ceiling as f64, most_trips as f64];
     output: Output [least_guessed_share as f64, least_sampled_count as f64, sure_confidence, loose_doubt,
         outrunning_calls as f64, least_aligned_for_calls,
-        most_loss_per_gain, most_loss_per_gain_in_doubt, doubtful_loss];
+        most_loss_per_gain, most_loss_per_gain_in_doubt, doubtful_loss, heavy_share as f64];
     ledger: Ledger [strong_confidence, foreign_floor as f64, foreign_per_lost_name as f64, harm_with_pgo as f64,
         harm_with_pgo_from_clock as f64, harm_with_first_pgo as f64];
     calibration: Calibration [power as f64, scale as f64];

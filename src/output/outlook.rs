@@ -19,7 +19,8 @@ pub struct Outlook {
     forecast: f64,
     /// The share of the old weight that neither paired blocks nor source lines carry.
     unseen: f64,
-    most_loss_per_gain: f32,
+    /// A function keeps its layout beyond this loss for each gain, or beyond the second from the third's weight on.
+    limits: (f32, f32, f64),
 }
 
 impl Outlook {
@@ -29,25 +30,28 @@ impl Outlook {
         shares: (f32, f64),
         weights: &model::Output,
     ) -> Self {
-        let usual = Self::with_limit(forecasts.clone(), shares, weights.most_loss_per_gain);
-        // Where much is in doubt, a few wrong functions can undo the gain of all the others.
+        let limit = weights.most_loss_per_gain;
+        let usual = Self::with_limits(forecasts.clone(), shares, (limit, limit, 0.0));
+        // Where much is in doubt, one heavy function that is wrong can undo the gain of all the others.
         if usual.forecast > f64::from(weights.doubtful_loss) {
-            return Self::with_limit(forecasts, shares, weights.most_loss_per_gain_in_doubt);
+            let heavy = weights.heavy_share * forecasts.clone().map(|it| it.weight).sum::<f64>();
+            return Self::with_limits(forecasts, shares, (limit, weights.most_loss_per_gain_in_doubt, heavy));
         }
         usual
     }
 
     /// Whether the compiler's layout is the better bet for this function.
     pub fn keeps_layout(&self, function: &Forecast) -> bool {
-        function.may_harm && function.loss > self.most_loss_per_gain * function.gain
+        let (usual, strict, heavy) = self.limits;
+        function.may_harm && function.loss > function.gain * if function.weight >= heavy { strict } else { usual }
     }
 
-    fn with_limit<'a>(
+    fn with_limits<'a>(
         forecasts: impl Iterator<Item = &'a Forecast>,
         (aligned, dropped): (f32, f64),
-        most_loss_per_gain: f32,
+        limits: (f32, f32, f64),
     ) -> Self {
-        let empty = Self { forecast: 0.0, unseen: dropped, most_loss_per_gain };
+        let empty = Self { forecast: 0.0, unseen: dropped, limits };
         let (mut gain, mut loss, mut weight, mut count, mut by_source) = (0.0, 0.0, 0.0, 0.0, 0.0);
         let (mut usual_functions, mut is_sampled) = (USUAL_FUNCTIONS, false);
         for it in forecasts {
@@ -97,10 +101,10 @@ fn code_that_no_count_was_aligned_with_is_a_loss_that_no_forecast_hides() {
 }
 
 #[test]
-fn a_function_must_promise_more_where_the_whole_repair_is_in_doubt() {
+fn a_heavy_function_must_promise_more_where_the_whole_repair_is_in_doubt() {
     let function = |weight, loss| Forecast { weight, may_harm: true, ..example(loss, 0.0) };
     let keeps_layout = |others| {
-        let all = [function(1.0, 0.27), function(100.0, others)];
+        let all = [function(20.0, 0.27), function(100.0, others)];
         Outlook::of(all.iter(), (0.8, 0.0), &model::Model::current().output).keeps_layout(&all[0])
     };
     assert_eq!([0.01, 0.2].map(keeps_layout), [false, true]);
