@@ -152,6 +152,8 @@ def accuracy(args: argparse.Namespace, pairs: list[Pair], scratch: Path) -> None
     for pair in pairs:
         ours = score_repair(args, pair, scratch / ("out.fdata" if args.fdata else "out.yaml"))
         bolt = [row for row in theirs if row["pair"] == pair.name]
+        if not bolt:
+            raise SystemExit(f"{args.corpus / 'baseline.tsv'} has no row for {pair.name}: run `bench.py baseline`")
         best_gain = max(float(row["gain_kept"]) for row in bolt)
         best_error = min(float(row["edge_error"]) for row in bolt)
         # The floor keeps one perfect pair from deciding the geometric mean. A gain of 1.0000 is only that when rounded.
