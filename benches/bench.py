@@ -158,7 +158,7 @@ def accuracy(args: argparse.Namespace, pairs: list[Pair], scratch: Path) -> None
         best_error = min(float(row["edge_error"]) for row in bolt)
         # The floor keeps one perfect pair from deciding the geometric mean. A gain of 1.0000 is only that when rounded.
         ours["loss_ratio"] = round(max((1 - ours["gain_kept"]) / (1 - best_gain or 0.0001), 0.05), 3)
-        ours["error_ratio"] = round(max(ours["edge_error"] / best_error, 0.05), 3)
+        ours["error_ratio"] = round(max(ours["edge_error"] / max(best_error, 0.00005), 0.05), 3)
         ours["false_hot_ratio"] = round(ours["false_hot"] / max(*(float(row["false_hot"]) for row in bolt), 0.001), 3)
         print(pair.name, ours, f"llvm-bolt: gain_kept {best_gain}, edge_error {best_error}", flush=True)
         results.append(ours | {"loss": max(1 - ours["gain_kept"], 0), "their_loss": 1 - best_gain})
