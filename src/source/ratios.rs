@@ -37,10 +37,11 @@ pub fn of_arms(target: &Target, counts: &[Option<BlockCount>], node: u32) -> Opt
     let own = counts[node as usize].map(|count| count.runs).filter(|&runs| runs > 0.0);
     let exclusive = || arms.iter().flatten().filter(|arm| arm.is_exclusive);
     let rest = own.map(|own| (own - exclusive().map(|arm| arm.count.runs).sum::<f64>()).max(0.0));
+    let exclusive_count = exclusive().count();
     let runs = |arm: &Option<Arm>| match arm {
         Some(arm) if arm.is_exclusive => Some(arm.count.runs),
         Some(arm) => Some(arm.count.runs.min(rest.unwrap_or(f64::MAX))),
-        None => Some(rest? / (arms.len() - exclusive().count()) as f64),
+        None => Some(rest? / (arms.len() - exclusive_count) as f64),
     };
     let runs: Vec<f64> = arms.iter().map(runs).collect::<Option<_>>()?;
     let total: f64 = runs.iter().sum();
@@ -49,7 +50,7 @@ pub fn of_arms(target: &Target, counts: &[Option<BlockCount>], node: u32) -> Opt
     (total > 0.0).then(|| Ratios {
         probabilities: runs.iter().map(|runs| (runs / total) as f32).collect(),
         observations: total,
-        exclusive: exclusive().count() as f32 / arms.len() as f32,
+        exclusive: exclusive_count as f32 / arms.len() as f32,
         balance: own.map_or(0.0, |own| (own.min(total) / own.max(total)) as f32),
         agreement: agreement * known().count() as f32 / arms.len() as f32,
         shares_context: known().all(|count| count.shares_context),
