@@ -1,10 +1,11 @@
 //! How alike an old and a new block are by themselves, in log-odds.
 
-use super::bags::{Bags, InvertedIndex, dot};
+use super::bags::{Bags, InvertedIndex};
 use super::line_shifts::LineShifts;
 use super::{expected, outlines, rough};
 use crate::model::Model;
 use crate::support::Column;
+use crate::support::sparse::dot;
 use crate::tables::features::{self, token};
 use crate::tables::*;
 

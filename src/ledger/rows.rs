@@ -4,8 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::binary::FuncId;
 use crate::profile::scaled;
-use crate::tables::Build;
-use crate::tables::Method;
+use crate::tables::{Build, Method};
 
 /// Input weight by how it was carried. The four parts sum to the input's weight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -19,8 +19,16 @@ pub struct Outlook {
     forecast: f64,
     /// The share of the old weight that neither paired blocks nor source lines carry.
     unseen: f64,
-    /// A function keeps its layout beyond this loss for each gain, or beyond the second from the third's weight on.
-    limits: (f32, f32, f64),
+    limits: Limits,
+}
+
+/// The loss for each gain beyond which a function keeps its layout.
+#[derive(Clone, Copy)]
+struct Limits {
+    light: f32,
+    heavy: f32,
+    /// The weight from which a function is heavy.
+    heavy_from: f64,
 }
 
 impl Outlook {
@@ -30,26 +38,30 @@ impl Outlook {
         shares: (f32, f64),
         weights: &model::Output,
     ) -> Self {
-        let limit = weights.most_loss_per_gain;
-        let usual = Self::with_limits(forecasts.clone(), shares, (limit, limit, 0.0));
+        let light = weights.most_loss_per_gain;
+        let usual = Self::with_limits(forecasts.clone(), shares, Limits { light, heavy: light, heavy_from: 0.0 });
         // Where much is in doubt, one heavy function that is wrong can undo the gain of all the others.
         if usual.forecast > f64::from(weights.doubtful_loss) {
-            let heavy = weights.heavy_share * forecasts.clone().map(|it| it.weight).sum::<f64>();
-            return Self::with_limits(forecasts, shares, (limit, weights.most_loss_per_gain_in_doubt, heavy));
+            let heavy_from = weights.heavy_share * forecasts.clone().map(|it| it.weight).sum::<f64>();
+            return Self::with_limits(
+                forecasts,
+                shares,
+                Limits { light, heavy: weights.most_loss_per_gain_in_doubt, heavy_from },
+            );
         }
         usual
     }
 
     /// Whether the compiler's layout is the better bet for this function.
     pub fn keeps_layout(&self, function: &Forecast) -> bool {
-        let (usual, strict, heavy) = self.limits;
-        function.may_harm && function.loss > function.gain * if function.weight >= heavy { strict } else { usual }
+        let Limits { light, heavy, heavy_from } = self.limits;
+        function.may_harm && function.loss > function.gain * if function.weight >= heavy_from { heavy } else { light }
     }
 
     fn with_limits<'a>(
         forecasts: impl Iterator<Item = &'a Forecast>,
         (aligned, dropped): (f32, f64),
-        limits: (f32, f32, f64),
+        limits: Limits,
     ) -> Self {
         let empty = Self { forecast: 0.0, unseen: dropped, limits };
         let (mut gain, mut loss, mut weight, mut count, mut by_source) = (0.0, 0.0, 0.0, 0.0, 0.0);

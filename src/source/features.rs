@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use super::graph::{Part, SourceGraph, Step};
+use crate::support::sparse;
 
 // The weight of each fact about an instruction. A fact "on its line" is paired with the line.
 const LINE: f32 = 1.0;
@@ -62,15 +63,7 @@ impl Features {
     }
 
     pub fn dot(&self, other: &Self) -> f32 {
-        let (mut ours, mut theirs, mut sum) = (0, 0, 0.0);
-        while let (Some(a), Some(b)) = (self.0.get(ours), other.0.get(theirs)) {
-            if a.0 == b.0 {
-                sum += a.1 * b.1;
-            }
-            ours += usize::from(a.0 <= b.0);
-            theirs += usize::from(b.0 <= a.0);
-        }
-        sum
+        sparse::dot(&self.0, &other.0)
     }
 
     pub fn cosine(&self, other: &Self) -> f32 {

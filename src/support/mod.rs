@@ -7,6 +7,7 @@ mod ids;
 mod memo;
 mod problem;
 mod ragged;
+pub(crate) mod sparse;
 pub(crate) mod timing;
 mod walk;
 pub(crate) mod yaml;
